@@ -1,0 +1,63 @@
+"""What goes to and comes from the camera's process. Imports no OpenCV, so that the server process stays small."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from vision.reading import Reason, Side
+
+Fraction = Annotated[float, Meta(ge=0, le=1)]
+Positive = Annotated[float, Meta(gt=0)]
+Fault = Literal["starting", "missing", "stalled", "frozen"]
+
+
+class CameraSettings(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    source: str = "auto"  # auto, picamera2, a device, a video or image file, or none
+    seen_from: Side = "below"
+    window: tuple[Fraction, Fraction, Fraction] | None = None  # centre x / width, centre y / height, radius / height
+    focus: Annotated[float, Meta(ge=0)] | None = None  # in the camera's own unit: 1/metres on a ribbon camera
+    exposure: Positive | None = None  # in the camera's own unit: microseconds on a ribbon camera
+    gain: Positive | None = None
+    colour_gains: tuple[Positive, Positive] | None = None
+
+
+class Rolled(Struct, frozen=True, tag=True):
+    """A shake, then dice at rest. `dice` are the top faces, higher first, or None with a reason."""
+
+    dice: tuple[int, int] | None
+    reason: Reason | None = None
+    photo: bytes = b""  # JPEG
+
+
+class Changed(Struct, frozen=True, tag=True):
+    """With no shake since the last roll, its dice became readable, show other faces, or can't be vouched for."""
+
+    dice: tuple[int, int] | None
+    reason: Reason | None = None
+    photo: bytes = b""
+
+
+class Opened(Struct, frozen=True, tag=True):
+    """The cup was opened or raised and is back, on the same roll."""
+
+    seconds: float = 0  # since it was opened or raised
+
+
+class Health(Struct, frozen=True, tag=True):
+    """Frames are arriving (no fault), or there is a gap in the view."""
+
+    fault: Fault | None
+    detail: str = ""  # the driver's own words, for the log and the doctor
+
+
+Sighting = Rolled | Changed | Opened | Health
+
+
+class Snapshot(Struct, frozen=True, tag=True):
+    """The newest frame, for setting up between games."""
+
+    picture: bytes  # JPEG, with the window and the found dice drawn on it
+    pips: list[int]  # turned to the camera
+    reason: Reason | None
+    glare: bool
+    window: tuple[float, float, float] | None  # where the window seems to be, in the units of the setting

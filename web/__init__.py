@@ -1,0 +1,1 @@
+"""The page and the HTTP routes. Never holds a hidden roll."""
