@@ -1,0 +1,89 @@
+"""What a picture shows. Lengths are millimetres from the window's centre, angles are degrees, colours are BGR."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Colour = tuple[int, int, int]
+Point = tuple[float, float]
+
+WIDTH, HEIGHT = 640, 480
+WINDOW_RADIUS = 42.0
+CUP_RADIUS = 37.5
+CUP_HEIGHT = 85.0
+
+
+@dataclass(frozen=True)
+class Make:
+    """A kind of die."""
+
+    body: Colour = (232, 228, 230)
+    pip: Colour = (28, 28, 28)
+    size: float = 16
+    rounding: float = 0.1  # radius of the edges / size
+    pip_radius: float = 0.09  # / size
+    pip_spread: float = 0.25  # from the centre to a corner pip, along an edge / size
+    big_one: bool = False  # the one is a large red pip
+    clarity: float = 0  # share of the light that passes through
+    grain: float = 0  # strength of the wood's stripes
+    gloss: float = 0.3  # strength of the glints in the pips
+
+
+WHITE_PIP: Colour = (235, 235, 235)
+DICE = {
+    "white": Make(),
+    "ivory": Make(body=(160, 212, 226), pip=(30, 40, 50)),
+    "black": Make(body=(42, 38, 38), pip=WHITE_PIP),
+    "red": Make(body=(48, 48, 210), pip=WHITE_PIP),
+    "blue": Make(body=(170, 72, 36), pip=WHITE_PIP),
+    "green": Make(body=(76, 145, 50), pip=(110, 205, 230)),
+    "yellow": Make(body=(55, 212, 240)),
+    "wood": Make(body=(100, 165, 212), pip=(30, 42, 62), grain=0.16),
+    "translucent": Make(body=(40, 36, 165), pip=WHITE_PIP, clarity=0.4),
+    "big-one": Make(body=(232, 218, 205), pip=(130, 60, 35), big_one=True),
+}
+
+
+@dataclass(frozen=True)
+class Die:
+    pips: int  # turned to the camera
+    x: float
+    y: float
+    angle: float = 0
+    make: Make = DICE["white"]
+    tilt: float = 0  # standing on an edge, when cocked
+    height: float = 0  # of its lowest point above the window
+    smear: Point = (0, 0)  # how far it moves during the exposure
+
+
+@dataclass(frozen=True)
+class Rig:
+    """A box with its camera and cup, in its room."""
+
+    scale: float = 4.7  # pixels a millimetre at the window
+    distance: float = 95  # from the lens to the window
+    centre: Point = (WIDTH / 2, HEIGHT / 2)  # of the window, in pixels
+    barrel: float = 0.02  # distortion at the picture's upper edge
+    cup: Colour = (48, 70, 36)
+    room: Colour = (168, 190, 205)
+    leds: int = 12
+    led_colour: Colour = (255, 255, 255)
+    board: Colour = (40, 70, 20)  # the camera board's reflection
+    board_at: Point = (0, 0)
+    board_size: float = 12
+    scratches: int = 12
+    seed: int = 0  # places the scratches and the LEDs
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One moment on a rig. Build sequences with `dataclasses.replace`."""
+
+    rig: Rig = Rig()
+    dice: tuple[Die, ...] = ()
+    cup: Literal["closed", "open", "none"] = "closed"  # "open" has its lid off
+    cup_at: Point = (0, 0)
+    light: float = 1  # 1 is well exposed
+    blur: float = 0.7  # pixels
+    noise: float = 2  # grey levels
+    spill: int = 0  # drops and crumbs on the window
+    glare: float = 0  # radius of a ring of LED reflections inside the window; 0 for none
