@@ -1,0 +1,167 @@
+"""Everything that can happen to a game. Buttons, page, camera, the Pi's player and replay all speak these."""
+
+from typing import Annotated, Any, Literal, get_args
+
+import msgspec
+from msgspec import Meta, Struct
+
+from companion.game.errors import malformed, unknown
+
+Pips = Annotated[int, Meta(ge=1, le=6)]
+Level = Literal[1, 2, 3]
+Reason = Annotated[str, Meta(pattern="^[a-z-]{1,20}$")]
+
+
+class _Command(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, tag_field="do", tag=str.lower):
+    @property
+    def do(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class Entrant(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    level: Level | None = None  # a seat for the Pi
+
+
+class New(_Command, frozen=True):
+    players: tuple[str | Entrant, ...]
+    rules: Any = "mia"
+    format: Literal[1] | None = None
+
+
+class Rematch(_Command, frozen=True):
+    pass
+
+
+class Roll(_Command, frozen=True):
+    dice: tuple[Pips, Pips] | None = None
+    reason: Reason | None = None  # why the camera can't read them
+
+
+class See(_Command, frozen=True):
+    """The dice of the latest roll look different, with no shake; or the reading is discarded."""
+
+    dice: tuple[Pips, Pips] | None = None
+    reason: Reason | None = None
+
+
+class Opened(_Command, frozen=True):
+    """After the bid the cup was opened or raised, and put back."""
+
+
+class Bid(_Command, frozen=True):
+    value: int
+    unseen: bool = False  # the camera was off, so the bid stands for its roll too
+
+
+class Believe(_Command, frozen=True):
+    """The Pi won't lift. People need no such command: they just take the cup."""
+
+
+class Lift(_Command, frozen=True):
+    pass
+
+
+class Next(_Command, frozen=True):
+    pass
+
+
+class Enter(_Command, frozen=True):
+    dice: tuple[Pips, Pips] | None = None
+    bid: int | None = None
+
+    def __post_init__(self) -> None:
+        if (self.dice is None) == (self.bid is None):
+            raise ValueError("give either `dice` or `bid`")
+
+
+class Pass(_Command, frozen=True):
+    value: int | None = None
+
+
+class Concede(_Command, frozen=True):
+    pass
+
+
+class Try(_Command, frozen=True):
+    pass
+
+
+class Stand(_Command, frozen=True):
+    pass
+
+
+class Rule(_Command, frozen=True):
+    text: str
+
+
+class Penalise(_Command, frozen=True):
+    player: str
+
+
+class Join(_Command, frozen=True):
+    player: str
+    level: Level | None = None
+
+
+class Leave(_Command, frozen=True):
+    player: str
+
+
+class SitOut(_Command, tag="sit-out", frozen=True):
+    player: str
+
+
+class SitIn(_Command, tag="sit-in", frozen=True):
+    player: str
+
+
+class Reorder(_Command, frozen=True):
+    players: tuple[str, ...]
+
+
+class Lives(_Command, frozen=True):
+    player: str
+    lives: int
+
+
+class Void(_Command, frozen=True):
+    pass
+
+
+class End(_Command, frozen=True):
+    pass
+
+
+class Undo(_Command, frozen=True):
+    pass
+
+
+Play = Roll | See | Opened | Bid | Believe | Lift | Next | Enter | Pass | Concede | Try | Stand
+Housekeeping = Rule | Penalise | Join | Leave | SitOut | SitIn | Reorder | Lives | Void | End
+Command = New | Rematch | Play | Housekeeping | Undo
+_BY_NAME = {str(kind.__struct_config__.tag): kind for kind in get_args(Command)}
+
+
+def parse_command(line: bytes | str) -> tuple[Command, int | None]:
+    """One command in JSON, and the `at` that it carries."""
+    try:
+        typed = msgspec.json.decode(line)
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise malformed(f"That is not JSON ({error}).") from None
+    if not isinstance(typed, dict):
+        raise malformed('A command is a JSON object such as {"do": "lift"}.')
+    fields = {key.strip().casefold(): value for key, value in typed.items()}
+    if "do" not in fields:
+        raise malformed('A command needs a "do", such as {"do": "lift"}.')
+    do, at = str(fields.pop("do")).strip().casefold(), fields.pop("at", None)
+    if do not in _BY_NAME:
+        raise unknown("command", do, _BY_NAME)
+    if at is not None and type(at) is not int:
+        raise malformed('"at" must be the whole number that the view gave as "seq".')
+    if strange := fields.keys() - _BY_NAME[do].__struct_fields__:
+        raise unknown(f"field of {do}:", min(strange), [*_BY_NAME[do].__struct_fields__, "at"])
+    try:
+        return msgspec.convert(fields, _BY_NAME[do]), at
+    except msgspec.ValidationError as error:
+        raise malformed(f'Bad "{do}" command: {error}.') from None

@@ -1,0 +1,68 @@
+"""Why a command is not taken. The page words each kind in the table's language; these sentences serve the rest."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+SENTENCES = {
+    "malformed": "{problem}",
+    "bad-mix": "These rules don't go together: {problem}.",
+    "no-game": "No game has been started.",
+    "game-over": "The game is over.",
+    "game-on": "That has to wait until the game is over.",
+    "stale": "The game has moved on since that was sent.",
+    "not-in-rules": "The rules in force have no such move.",
+    "not-now": "That move is not open now.",
+    "roll-first": "The cup is waiting for a roll.",
+    "no-bid-left": "No bid is left to make, so nobody rolls.",
+    "nothing-to-lift": "There is no bid to lift.",
+    "too-late": "Too late: the next roll has come to rest.",
+    "owned-up": "An owned-up roll can't be lifted or passed.",
+    "no-such-bid": "There is no {value}: a roll is read higher die first.",
+    "too-low": "{value} does not beat {to_beat}.",
+    "pass-value": "A pass needs a value only where the rules say that it must be higher.",
+    "own-dice": "Dice that come back to their roller can't be passed again.",
+    "enter-first": "First enter what the table is asked for.",
+    "enter-bid-first": "Enter the bid first.",
+    "nothing-to-correct": "There is nothing to correct.",
+    "nothing-to-undo": "There is nothing to undo.",
+    "camera-only": "Only the camera may say what lies under the cup.",
+    "pi-move": "That move is the Pi's.",
+    "pi-rules": "The Pi plays only games with a hidden roll and pressed bids.",
+    "seats": "A game takes {least} to {most} players.",
+    "too-few": "Two players must stay in play.",
+    "bad-name": "A name has 1 to {most} characters, on one line.",
+    "same-name": "There is already a player called {name}.",
+    "no-such-player": "Nobody here is called {name}.",
+    "bad-order": "The new order must name every player once.",
+    "bad-lives": "Lives go from 0 to {most}.",
+    "bad-rule": "A rule has 1 to {most} characters.",
+    "too-many": "The limit of {most} is reached.",
+    "no-change": "That is already so.",
+    "not-found": "There is no such thing stored.",
+    "no-recap": "This game was played without a recap.",
+    "storage": "The storage can't be used: {problem}.",
+    "camera": "The camera can't do that: {problem}.",
+}
+
+
+class Refused(Exception):
+    """The command changed nothing."""
+
+    def __init__(self, kind: str, **details: object) -> None:
+        super().__init__(SENTENCES[kind].format(**details))
+        self.kind, self.details = kind, details
+
+    def reply(self) -> dict[str, object]:
+        return {"error": str(self), "kind": self.kind, **self.details}
+
+
+def malformed(problem: str) -> Refused:
+    return Refused("malformed", problem=problem)
+
+
+def unknown(what: str, word: object, choices: Iterable[object]) -> Refused:
+    """Name a misspelt word and the nearest valid one."""
+    typed, names = str(word)[:40], [str(choice) for choice in choices]
+    nearest = get_close_matches(typed.casefold(), names, n=1, cutoff=0.5)
+    hint = f'Did you mean "{nearest[0]}"? ' if nearest else ""
+    return malformed(f'Unknown {what} "{typed}". {hint}The choices are: {", ".join(names)}.')

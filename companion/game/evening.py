@@ -1,0 +1,142 @@
+"""Real evenings: a game starts, people come and go, rules are made up, the table sets things right."""
+
+import unicodedata
+
+from msgspec.structs import replace
+
+from companion.game import commands as do
+from companion.game.errors import Refused
+from companion.game.rules import Rules
+from companion.game.seats import after, end_game, pay, playing, start_round, void_round
+from companion.game.state import Bidding, Game, MadeRule, Round, Seat
+
+FEWEST_PLAYERS, MOST_PLAYERS = 2, 20
+LONGEST_NAME, LONGEST_RULE, MOST_RULES = 24, 120, 50
+_TURNS_TEXT_AROUND = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+
+
+def tidy(text: str, longest: int) -> str | None:
+    """Typed text on one line, or None if it is blank, too long or holds control characters."""
+    text = unicodedata.normalize("NFC", " ".join(text.split()))
+    control = any(
+        unicodedata.category(char) in ("Cc", "Cs") or unicodedata.bidirectional(char) in _TURNS_TEXT_AROUND
+        for char in text
+    )
+    return text if name_key(text) and len(text) <= longest and not control else None
+
+
+def name_key(name: str) -> str:
+    """Names that differ only in case, spaces or invisible characters are one name."""
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(char for char in plain if not char.isspace() and unicodedata.category(char) != "Cf")
+
+
+def new_game(players: tuple[str | do.Entrant, ...], rules: Rules) -> Game:
+    if not FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS:
+        raise Refused("seats", least=FEWEST_PLAYERS, most=MOST_PLAYERS)
+    seats: tuple[Seat, ...] = ()
+    for player in players:
+        entrant = do.Entrant(player) if isinstance(player, str) else player
+        seats += (_new_seat(seats, entrant, rules, rules.starting_lives),)
+    first = seats[0].name
+    return start_round(Game(rules, seats, Round(0, first, first, Bidding())), first)
+
+
+def keep_house(game: Game, command: do.Housekeeping) -> Game:
+    """Any change of seats voids the open round."""
+    opener = game.round.opener
+    match command:
+        case do.Rule(text):
+            return _make_rule(game, text)
+        case do.Penalise(player):
+            return _void_if_reseated(game, pay(game, [_find(game, player).name], 1)[0])
+        case do.Lives(player, lives):
+            return _void_if_reseated(game, _set_lives(game, _find(game, player), lives))
+        case do.End():
+            return end_game(replace(game, appeal=None))
+        case do.Join(player, level):
+            game = _join(game, do.Entrant(player, level))
+        case do.Leave(player):
+            name = _find(game, player).name
+            opener = after(game, name) if name == opener else opener
+            makers = tuple(maker for maker in game.rule_makers if maker != name)
+            game = replace(game, seats=tuple(seat for seat in game.seats if seat.name != name), rule_makers=makers)
+        case do.SitOut(player) | do.SitIn(player):
+            game = _sit(game, _find(game, player), out=isinstance(command, do.SitOut))
+        case do.Reorder(players):
+            game = _reorder(game, players)
+    return void_round(game, opener)
+
+
+def _new_seat(seats: tuple[Seat, ...], entrant: do.Entrant, rules: Rules, lives: int | None) -> Seat:
+    name = tidy(entrant.name, LONGEST_NAME)
+    if name is None:
+        raise Refused("bad-name", most=LONGEST_NAME)
+    for seat in seats:
+        if name_key(seat.name) == name_key(name):
+            raise Refused("same-name", name=seat.name)
+    if entrant.level and (rules.open or rules.bids == "spoken"):
+        raise Refused("pi-rules")
+    return Seat(name, lives, level=entrant.level)
+
+
+def _find(game: Game, name: str) -> Seat:
+    for seat in game.seats:
+        if name_key(seat.name) == name_key(name):
+            return seat
+    raise Refused("no-such-player", name=name[:LONGEST_NAME])
+
+
+def _join(game: Game, entrant: do.Entrant) -> Game:
+    """A latecomer sits last, with as many lives as the weakest player still in."""
+    if len(game.seats) == MOST_PLAYERS:
+        raise Refused("seats", least=FEWEST_PLAYERS, most=MOST_PLAYERS)
+    lives = min((seat.lives for seat in game.seats if seat.lives), default=None)
+    return replace(game, seats=(*game.seats, _new_seat(game.seats, entrant, game.rules, lives)))
+
+
+def _sit(game: Game, seat: Seat, *, out: bool) -> Game:
+    if seat.sitting_out == out:
+        raise Refused("no-change")
+    game = game.with_seat(seat.name, sitting_out=out)
+    if len(playing(game)) < FEWEST_PLAYERS:
+        raise Refused("too-few")
+    return game
+
+
+def _reorder(game: Game, names: tuple[str, ...]) -> Game:
+    seats = tuple(_find(game, name) for name in names[: MOST_PLAYERS + 1])
+    if sorted(seat.name for seat in seats) != sorted(seat.name for seat in game.seats):
+        raise Refused("bad-order")
+    if seats == game.seats:
+        raise Refused("no-change")
+    return replace(game, seats=seats)
+
+
+def _set_lives(game: Game, seat: Seat, lives: int) -> Game:
+    if not 0 <= lives <= game.rules.most_lives:
+        raise Refused("bad-lives", most=game.rules.most_lives)
+    if lives == seat.lives:
+        raise Refused("no-change")
+    # Lives set by hand are final: no later correction gives back what a verdict or a bid took.
+    game = replace(game.with_seat(seat.name, lives=lives), appeal=None)
+    phase = game.round.phase
+    if game.claim and game.claim.paid:
+        kept = tuple(replace(paid, lives=0) if paid.player == seat.name else paid for paid in game.claim.paid)
+        game = game.with_round(phase=replace(phase, claim=replace(game.claim, paid=kept)))
+    return game
+
+
+def _void_if_reseated(before: Game, game: Game) -> Game:
+    same = [seat.lives == 0 for seat in before.seats] == [seat.lives == 0 for seat in game.seats]
+    return game if same else void_round(game, game.round.opener)
+
+
+def _make_rule(game: Game, typed: str) -> Game:
+    text = tidy(typed, LONGEST_RULE)
+    if text is None:
+        raise Refused("bad-rule", most=LONGEST_RULE)
+    if len(game.made_rules) == MOST_RULES:
+        raise Refused("too-many", most=MOST_RULES)
+    made = (*game.made_rules, MadeRule(game.rule_makers[0], text))
+    return replace(game, made_rules=made, rule_makers=game.rule_makers[1:])

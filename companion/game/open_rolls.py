@@ -1,0 +1,96 @@
+"""Rolls that everyone sees: a round of Open Mexico, and trying for a 21."""
+
+from msgspec.structs import replace
+
+from companion.game.cup import in_order, keeps_a_die, note_roll, roll_limit
+from companion.game.errors import Refused
+from companion.game.rules import MIA, Dice, Special, value_of
+from companion.game.seats import end_round, next_opener, pay
+from companion.game.state import Appeal, Cup, Game, Open, Result, Round, Trying, Verdict
+
+
+def unread(game: Game) -> bool:
+    return game.round.cup is not None and game.round.cup.dice is None
+
+
+def special(game: Game, dice: Dice) -> Special | None:
+    """Bar rules count in neither a roll-off nor a try."""
+    phase = game.round.phase
+    return game.rules.special(value_of(dice)) if isinstance(phase, Open) and not phase.roll_off else None
+
+
+def may_stand(game: Game) -> bool:
+    cup = game.round.cup
+    return bool(isinstance(game.round.phase, Open) and cup and cup.dice and special(game, cup.dice) != "free-roll")
+
+
+def roll(game: Game, dice: Dice | None, reason: str | None, seq: int) -> Game:
+    rolls = (game.round.cup.rolls if game.round.cup else 0) + (not unread(game))
+    game = note_roll(replace(game, appeal=None), extra=False).with_round(cup=Cup(None, seq, seq, rolls, None, reason))
+    return show(game, dice) if dice else game
+
+
+def see(game: Game, dice: Dice | None, reason: str | None, seq: int) -> Game:
+    cup = game.round.cup
+    assert cup
+    if keeps_a_die(game, reason) and not cup.apart:
+        return game.with_round(cup=replace(cup, apart=True, reason=reason))
+    if not (unread(game) and dice):
+        raise Refused("no-change")
+    return show(game.with_round(cup=replace(cup, seen=seq)), dice)
+
+
+def show(game: Game, dice: Dice) -> Game:
+    """The dice of the latest roll are known. A turn ends by itself at its last roll."""
+    asked, phase, effect, made_21 = game.round, game.round.phase, special(game, dice), value_of(dice) == MIA
+    assert asked.cup
+    free = effect == "free-roll"
+    cup = replace(asked.cup, dice=in_order(dice), last_read=in_order(dice), reason=None, rolls=asked.cup.rolls - free)
+    game = replace(game, appeal=Appeal(asked)).with_round(cup=cup)
+    last = not free and (cup.stood or effect == "stays" or cup.rolls >= roll_limit(game))
+    if isinstance(phase, Trying):
+        return _end_try(game, phase, asked, made_21) if made_21 or last else game
+    assert isinstance(phase, Open)
+    game = game.with_round(phase=replace(phase, mia_rolled=phase.mia_rolled or made_21))
+    return _end_turn(game, asked) if last else game
+
+
+def stand(game: Game) -> Game:
+    cup = game.round.cup
+    assert cup
+    asked = game.appeal.round if game.appeal else game.round
+    return _end_turn(game, replace(asked, cup=replace(cup, dice=None, last_read=None, apart=False, stood=True)))
+
+
+def _end_turn(game: Game, asked: Round) -> Game:
+    phase, cup = game.round.phase, game.round.cup
+    assert isinstance(phase, Open) and cup and cup.dice
+    results = (*phase.results, Result(game.round.turn, value_of(cup.dice), phase.roll_off))
+    phase = replace(phase, results=results, limit=phase.limit if phase.results else cup.rolls)
+    game = replace(game, verdict=None, appeal=Appeal(asked))
+    if not phase.to_roll:
+        rolls = {result.player: result.roll for result in results if result.roll_off == phase.roll_off}
+        lowest = min(rolls.values(), key=game.rules.rank)
+        tied = tuple(seat.name for seat in game.seats if rolls.get(seat.name) == lowest)
+        if len(tied) == 1:
+            return _lose(game, phase, asked, tied[0], lowest)
+        phase = replace(phase, to_roll=tied, limit=1, roll_off=phase.roll_off + 1)
+    return game.with_round(turn=phase.to_roll[0], phase=replace(phase, to_roll=phase.to_roll[1:]), cup=None)
+
+
+def _lose(game: Game, phase: Open, asked: Round, loser: str, lowest: int) -> Game:
+    cost = game.rules.true_21 if phase.mia_rolled else 1
+    game, paid = pay(game, [loser], cost)
+    verdict = Verdict(asked.number, "lowest", loser, cost, dice=divmod(lowest, 10), results=phase.results)
+    return end_round(game, verdict, loser, Appeal(asked, paid))
+
+
+def _end_try(game: Game, phase: Trying, asked: Round, made: bool) -> Game:
+    player, cup, cost = game.round.turn, game.round.cup, game.rules.true_21
+    assert cup
+    verdict = Verdict(asked.number, "try-made", None, None, False, phase.claim, player, cup.dice, cup.seen)
+    if made:
+        return end_round(game, verdict, player, Appeal(asked))
+    game, paid = pay(game, [player], cost)
+    verdict = replace(verdict, why="try-failed", loser=player, penalty=cost)
+    return end_round(game, verdict, next_opener(game, phase.claim.player, player, player), Appeal(asked, paid))

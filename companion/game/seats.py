@@ -1,0 +1,83 @@
+"""Whose turn it is, who pays, and how rounds and games end."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from companion.game.state import Appeal, Bidding, Game, Open, Over, Payment, Round, Verdict
+
+
+def playing(game: Game) -> list[str]:
+    return [seat.name for seat in game.seats if seat.playing]
+
+
+def round_the_table(game: Game, name: str) -> list[str]:
+    """Those in play, from the player after `name` on. `name` comes last, if in play."""
+    seats = game.seats[:: game.direction]
+    start = next(index for index, seat in enumerate(seats) if seat.name == name) + 1
+    return [seat.name for seat in (*seats[start:], *seats[:start]) if seat.playing]
+
+
+def after(game: Game, name: str) -> str:
+    return next(iter(round_the_table(game, name)), name)
+
+
+def pay(game: Game, names: Iterable[str], cost: int, *, whole_drink: bool = False) -> tuple[Game, tuple[Payment, ...]]:
+    """Lives stop at 0; penalties count in full."""
+    paid = tuple(Payment(name, cost, min(cost, game.seat(name).lives or 0), int(whole_drink)) for name in names)
+    return _book(game, paid, 1), paid
+
+
+def refund(game: Game, paid: Iterable[Payment]) -> Game:
+    return _book(game, paid, -1)
+
+
+def _book(game: Game, paid: Iterable[Payment], sign: int) -> Game:
+    for payment in paid:
+        seat = game.seat(payment.player)
+        game = game.with_seat(
+            seat.name,
+            lives=None if seat.lives is None else seat.lives - sign * payment.lives,
+            penalties=seat.penalties + sign * payment.penalties,
+            whole_drinks=seat.whole_drinks + sign * payment.whole_drinks,
+        )
+    return game
+
+
+def start_round(game: Game, opener: str) -> Game:
+    """The next round, or the game's end. If the opener is out, the next player opens."""
+    alive = sum(seat.lives != 0 for seat in game.seats)
+    if alive < 2 or (game.rules.ends == "first-out" and alive < len(game.seats)):
+        return end_game(game)
+    if len(playing(game)) < 2:
+        game = replace(game, seats=tuple(replace(seat, sitting_out=False) for seat in game.seats))
+    if not game.seat(opener).playing:
+        opener = after(game, opener)
+    phase = Open(tuple(round_the_table(game, opener)[:-1]), game.rules.rolls) if game.rules.open else Bidding()
+    return replace(game, round=Round(game.round.number + 1, opener, opener, phase))
+
+
+def end_round(game: Game, verdict: Verdict, opener: str, appeal: Appeal | None) -> Game:
+    return start_round(replace(game, verdict=replace(verdict, notices=game.round.notices), appeal=appeal), opener)
+
+
+def void_round(game: Game, opener: str) -> Game:
+    """Start again with nobody paying. The standing verdict becomes final, since the seats may have changed."""
+    begun = game.round_begun
+    fresh = start_round(replace(game, appeal=None), opener)
+    if fresh.over:
+        return fresh
+    return fresh.with_notice("round-voided") if begun else fresh.with_round(number=game.round.number)
+
+
+def end_game(game: Game) -> Game:
+    """The winner has most lives, else fewest penalties; a tie has none."""
+    scores = {seat.name: (seat.lives or 0, -seat.penalties) for seat in game.seats}
+    best = [name for name, score in scores.items() if score == max(scores.values())]
+    phase = Over(best[0] if len(best) == 1 else None)
+    return replace(game, round=Round(game.round.number + 1, best[0], best[0], phase))
+
+
+def next_opener(game: Game, bidder: str, lifter: str, loser: str) -> str:
+    winner = bidder if loser == lifter else lifter
+    return {"loser": loser, "lifter": lifter, "winner": winner, "next": after(game, bidder)}[game.rules.opener]

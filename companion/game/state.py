@@ -1,0 +1,193 @@
+"""A game between two commands. This is stored as it is, so a change here needs a migration in the store."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.game.rules import Dice, Rules
+
+MOST_NOTICES = 8  # a round of Mexicali can go on all night
+
+# Every field of a state or a command that holds players' names, so that a player can be forgotten.
+NAME_FIELDS = frozenset(
+    {"name", "player", "players", "roller", "rollers", "lifter", "loser", "winner", "opener", "turn"}
+    | {"rule_makers", "to_roll", "undone", "granted"}
+)
+
+
+class _State(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Seat(_State, frozen=True):
+    name: str
+    lives: int | None
+    penalties: int = 0
+    whole_drinks: int = 0
+    level: Literal[1, 2, 3] | None = None  # a seat for the Pi
+    sitting_out: bool = False
+
+    @property
+    def playing(self) -> bool:
+        return self.lives != 0 and not self.sitting_out
+
+
+class Payment(_State, frozen=True):
+    """What a penalty really took, so that a correction can give back just that."""
+
+    player: str
+    penalties: int
+    lives: int
+    whole_drinks: int
+
+
+class Notice(_State, frozen=True):
+    kind: str
+    player: str | None = None
+
+
+class MadeRule(_State, frozen=True):
+    player: str
+    text: str
+
+
+class Cup(_State, frozen=True):
+    """The latest roll of this turn."""
+
+    dice: Dice | None
+    landed: int  # seq of the roll
+    seen: int  # seq of its latest reading, which names its photo
+    rolls: int = 1  # counted so far this turn
+    last_read: Dice | None = None  # None while the roll has never been readable
+    reason: str | None = None
+    apart: bool = False  # one die is being kept
+    stood: bool = False
+
+
+class Claim(_State, frozen=True):
+    """A bid, and the dice sealed under it."""
+
+    made: int  # seq of the bid
+    player: str  # who answers for it
+    roller: str
+    value: int | None  # None if it was only spoken
+    dice: Dice | None
+    seen: int
+    previous: int | None = None  # the latest known bid that it had to beat
+    previous_unknown: bool = False
+    owned_up: bool = False
+    passed: bool = False
+    paid: tuple[Payment, ...] = ()
+
+
+class Result(_State, frozen=True):
+    """The roll that ended a turn of an open round."""
+
+    player: str
+    roll: int
+    roll_off: int = 0
+
+
+class Bidding(_State, tag="bidding", frozen=True):
+    claim: Claim | None = None
+    earlier: Cup | None = None  # the roll before the latest, should the latest prove to be the next player's
+    believed: bool = False
+
+
+class Lifted(_State, tag="lifted", frozen=True):
+    """The cup is open, and the table is asked for what the Pi doesn't know."""
+
+    claim: Claim
+    lifter: str
+
+
+class Trying(_State, tag="trying", frozen=True):
+    """Open rolls for a 21, against one that was passed on."""
+
+    claim: Claim
+
+
+class Open(_State, tag="open", frozen=True):
+    to_roll: tuple[str, ...]  # after the player whose turn it is
+    limit: int
+    results: tuple[Result, ...] = ()
+    roll_off: int = 0
+    mia_rolled: bool = False
+
+
+class Over(_State, tag="over", frozen=True):
+    winner: str | None
+
+
+Phase = Bidding | Lifted | Trying | Open | Over
+
+
+class Round(_State, frozen=True):
+    number: int
+    opener: str
+    turn: str
+    phase: Phase
+    cup: Cup | None = None
+    notices: tuple[Notice, ...] = ()
+    undone: str | None = None  # whose roll was taken back
+
+
+class Verdict(_State, frozen=True):
+    round: int
+    why: Literal["holds", "bluff", "conceded", "try-made", "try-failed", "lowest"]
+    loser: str | None
+    penalty: int | None
+    whole_drink: bool = False
+    claim: Claim | None = None
+    lifter: str | None = None
+    dice: Dice | None = None  # shown to all
+    seen: int | None = None
+    results: tuple[Result, ...] = ()
+    notices: tuple[Notice, ...] = ()
+
+
+class Appeal(_State, frozen=True):
+    """The round as it was just before the latest dice were shown, and what came of them."""
+
+    round: Round
+    paid: tuple[Payment, ...] = ()
+    granted: str | None = None  # who won the right to make a rule
+
+
+class Game(_State, frozen=True):
+    rules: Rules
+    seats: tuple[Seat, ...]
+    round: Round
+    direction: int = 1
+    rollers: tuple[str, ...] = ()  # the latest two, newest first
+    verdict: Verdict | None = None
+    appeal: Appeal | None = None
+    rule_makers: tuple[str, ...] = ()
+    made_rules: tuple[MadeRule, ...] = ()
+
+    @property
+    def over(self) -> bool:
+        return isinstance(self.round.phase, Over)
+
+    @property
+    def claim(self) -> Claim | None:
+        phase = self.round.phase
+        return None if isinstance(phase, Open | Over) else phase.claim
+
+    @property
+    def round_begun(self) -> bool:
+        phase = self.round.phase
+        return bool(self.round.cup or self.claim or (isinstance(phase, Open) and phase.results))
+
+    def seat(self, name: str) -> Seat:
+        return next(seat for seat in self.seats if seat.name == name)
+
+    def with_round(self, **changes: object) -> "Game":
+        return replace(self, round=replace(self.round, **changes))
+
+    def with_seat(self, name: str, **changes: object) -> "Game":
+        return replace(self, seats=tuple(replace(s, **changes) if s.name == name else s for s in self.seats))
+
+    def with_notice(self, kind: str, player: str | None = None) -> "Game":
+        return self.with_round(notices=(*self.round.notices, Notice(kind, player))[-MOST_NOTICES:])
