@@ -1,11 +1,19 @@
-"""The one settings file."""
+"""The one settings file, settings.toml in the data folder."""
 
-from typing import Annotated
+import os
+from pathlib import Path
+from typing import Annotated, Any
 
+import msgspec
+import tomli_w
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
+from companion.files import read_toml
+from companion.game.errors import Refused, malformed, unknown
 from vision.messages import CameraSettings
 
+FILE_NAME = "settings.toml"
 Pin = Annotated[int, Meta(ge=0, le=27)]
 
 
@@ -20,7 +28,53 @@ class Pins(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     dial_b: Pin = 25
     chip: Annotated[int, Meta(ge=0)] | None = None  # N of /dev/gpiochipN; found by its label if left out
 
+    def __post_init__(self) -> None:
+        used: dict[int, str] = {}
+        for name, pin in asdict(self).items():
+            if name != "chip" and used.setdefault(pin, name) != name:
+                raise ValueError(f"{used[pin]} and {name} are both on pin {pin}")
+
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    host_names: tuple[str, ...] = ()  # further names that the page may be opened by
     camera: CameraSettings = CameraSettings()
     pins: Pins = Pins()
+
+
+def load(data: Path) -> Settings:
+    path = data / FILE_NAME
+    if not path.exists():
+        return Settings()
+    typed = read_toml(path)
+    try:
+        return msgspec.convert(_fold(typed, Settings()), Settings, strict=False)
+    except (msgspec.ValidationError, Refused) as error:
+        raise malformed(f"{path}: {error}") from None
+
+
+def save(data: Path, settings: Settings) -> None:
+    """A power cut leaves the old file or the new one, never half of one."""
+    draft = data / f"{FILE_NAME}.draft"
+    try:
+        with draft.open("wb") as file:
+            tomli_w.dump(msgspec.to_builtins(settings), file)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(data / FILE_NAME)
+    except OSError as error:
+        raise Refused("storage", problem=error.strerror) from None
+
+
+def _fold(typed: dict[str, Any], defaults: Struct) -> dict[str, Any]:
+    """Keys and words in any letter case, and the nearest valid key for a misspelt one. Paths keep their case."""
+    known, folded = asdict(defaults), {}
+    for spelt, value in typed.items():
+        key = spelt.strip().casefold().replace("-", "_")
+        if key not in known:
+            raise unknown("setting", spelt, known)
+        if isinstance(known[key], Struct) and isinstance(value, dict):
+            value = _fold(value, known[key])
+        elif isinstance(value, str) and value.strip().casefold() in ("below", "above", "auto", "picamera2", "none"):
+            value = value.strip().casefold()
+        folded[key] = value
+    return folded

@@ -85,4 +85,6 @@ def _judge(game: Game) -> Game:
     game, paid = pay(believe_claim(game) if holds else game, [loser], penalty, whole_drink=whole_drink)
     why: Literal["holds", "bluff"] = "holds" if holds else "bluff"
     verdict = Verdict(asked.number, why, loser, penalty, whole_drink, claim, doubter, claim.dice, claim.seen)
-    return end_round(game, verdict, next_opener(game, claim.player, doubter, loser), Appeal(asked, paid, granted))
+    return end_round(
+        game, verdict, next_opener(game, claim.player, doubter, loser), Appeal(asked, claim.dice, paid, granted)
+    )

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from companion.game.cup import in_order, keeps_a_die, note_roll, roll_limit
+from companion.game.cup import keeps_a_die, note_roll, roll_limit
 from companion.game.errors import Refused
 from companion.game.rules import MIA, Dice, Special, value_of
 from companion.game.seats import end_round, next_opener, pay
-from companion.game.state import Appeal, Cup, Game, Open, Result, Round, Trying, Verdict
+from companion.game.state import Appeal, Cup, Game, Open, Result, Trying, Verdict
 
 
 def unread(game: Game) -> bool:
@@ -42,55 +42,56 @@ def see(game: Game, dice: Dice | None, reason: str | None, seq: int) -> Game:
 
 def show(game: Game, dice: Dice) -> Game:
     """The dice of the latest roll are known. A turn ends by itself at its last roll."""
-    asked, phase, effect, made_21 = game.round, game.round.phase, special(game, dice), value_of(dice) == MIA
-    assert asked.cup
+    dice = (max(dice), min(dice))
+    appeal, phase, cup = Appeal(game.round, dice), game.round.phase, game.round.cup
+    effect, made_21 = special(game, dice), value_of(dice) == MIA
+    assert cup
     free = effect == "free-roll"
-    cup = replace(asked.cup, dice=in_order(dice), last_read=in_order(dice), reason=None, rolls=asked.cup.rolls - free)
-    game = replace(game, appeal=Appeal(asked)).with_round(cup=cup)
+    cup = replace(cup, dice=dice, last_read=dice, reason=None, rolls=cup.rolls - free, stood=cup.stood and not free)
     last = not free and (cup.stood or effect == "stays" or cup.rolls >= roll_limit(game))
+    game = replace(game, appeal=appeal).with_round(cup=cup)
     if isinstance(phase, Trying):
-        return _end_try(game, phase, asked, made_21) if made_21 or last else game
+        return _end_try(game, phase, appeal, made_21) if made_21 or last else game
     assert isinstance(phase, Open)
     game = game.with_round(phase=replace(phase, mia_rolled=phase.mia_rolled or made_21))
-    return _end_turn(game, asked) if last else game
+    return _end_turn(game, appeal) if last else game
 
 
 def stand(game: Game) -> Game:
-    cup = game.round.cup
-    assert cup
-    asked = game.appeal.round if game.appeal else game.round
-    return _end_turn(game, replace(asked, cup=replace(cup, dice=None, last_read=None, apart=False, stood=True)))
+    cup, asked = game.round.cup, game.appeal.round if game.appeal else game.round
+    assert cup and cup.dice
+    as_asked = replace(cup, dice=None, last_read=None, apart=False, stood=True)
+    return _end_turn(game, Appeal(replace(asked, cup=as_asked), cup.dice))
 
 
-def _end_turn(game: Game, asked: Round) -> Game:
+def _end_turn(game: Game, appeal: Appeal) -> Game:
     phase, cup = game.round.phase, game.round.cup
-    assert isinstance(phase, Open) and cup and cup.dice
-    results = (*phase.results, Result(game.round.turn, value_of(cup.dice), phase.roll_off))
+    assert isinstance(phase, Open) and cup
+    results = (*phase.results, Result(game.round.turn, value_of(appeal.shown), phase.roll_off))
     phase = replace(phase, results=results, limit=phase.limit if phase.results else cup.rolls)
-    game = replace(game, verdict=None, appeal=Appeal(asked))
+    game = replace(game, verdict=None, appeal=appeal)
     if not phase.to_roll:
         rolls = {result.player: result.roll for result in results if result.roll_off == phase.roll_off}
         lowest = min(rolls.values(), key=game.rules.rank)
         tied = tuple(seat.name for seat in game.seats if rolls.get(seat.name) == lowest)
         if len(tied) == 1:
-            return _lose(game, phase, asked, tied[0], lowest)
+            return _lose(game, phase, appeal, tied[0], lowest)
         phase = replace(phase, to_roll=tied, limit=1, roll_off=phase.roll_off + 1)
     return game.with_round(turn=phase.to_roll[0], phase=replace(phase, to_roll=phase.to_roll[1:]), cup=None)
 
 
-def _lose(game: Game, phase: Open, asked: Round, loser: str, lowest: int) -> Game:
+def _lose(game: Game, phase: Open, appeal: Appeal, loser: str, lowest: int) -> Game:
     cost = game.rules.true_21 if phase.mia_rolled else 1
     game, paid = pay(game, [loser], cost)
-    verdict = Verdict(asked.number, "lowest", loser, cost, dice=divmod(lowest, 10), results=phase.results)
-    return end_round(game, verdict, loser, Appeal(asked, paid))
+    verdict = Verdict(game.round.number, "lowest", loser, cost, dice=divmod(lowest, 10), results=phase.results)
+    return end_round(game, verdict, loser, replace(appeal, paid=paid))
 
 
-def _end_try(game: Game, phase: Trying, asked: Round, made: bool) -> Game:
-    player, cup, cost = game.round.turn, game.round.cup, game.rules.true_21
-    assert cup
-    verdict = Verdict(asked.number, "try-made", None, None, False, phase.claim, player, cup.dice, cup.seen)
+def _end_try(game: Game, phase: Trying, appeal: Appeal, made: bool) -> Game:
+    player, cost = game.round.turn, game.rules.true_21
+    verdict = Verdict(game.round.number, "try-made", None, None, False, phase.claim, player, appeal.shown, appeal.seen)
     if made:
-        return end_round(game, verdict, player, Appeal(asked))
+        return end_round(game, verdict, player, appeal)
     game, paid = pay(game, [player], cost)
     verdict = replace(verdict, why="try-failed", loser=player, penalty=cost)
-    return end_round(game, verdict, next_opener(game, phase.claim.player, player, player), Appeal(asked, paid))
+    return end_round(game, verdict, next_opener(game, phase.claim.player, player, player), replace(appeal, paid=paid))

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from companion.game import commands as do
 from companion.game import hidden, lift, open_rolls
+from companion.game.cup import in_order
 from companion.game.errors import Refused
 from companion.game.evening import keep_house
 from companion.game.legal import asking, correctable_bid, objection
@@ -65,6 +66,8 @@ def _enter_dice(game: Game, dice: Dice) -> Game:
     if asking(game) in ("bid", "previous"):
         raise Refused("enter-bid-first")
     if asking(game) is None:
+        if game.appeal and game.appeal.shown == in_order(dice):
+            raise Refused("no-change")
         game = _reopen(game).with_notice("overruled")
     return lift.enter_dice(game, dice) if isinstance(game.round.phase, Lifted) else open_rolls.show(game, dice)
 

@@ -151,8 +151,15 @@ class Appeal(_State, frozen=True):
     """The round as it was just before the latest dice were shown, and what came of them."""
 
     round: Round
+    shown: Dice
     paid: tuple[Payment, ...] = ()
     granted: str | None = None  # who won the right to make a rule
+
+    @property
+    def seen(self) -> int:
+        """The reading that those dice came from."""
+        phase, cup = self.round.phase, self.round.cup
+        return phase.claim.seen if isinstance(phase, Lifted) else cup.seen if cup else 0
 
 
 class Game(_State, frozen=True):

@@ -1,0 +1,156 @@
+"""What only this referee can know about a finished game, read from its stored states."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import product
+
+from msgspec import Struct
+
+from companion.game.history import Row, line_of_play
+from companion.game.rules import Rules, value_of
+from companion.game.state import Claim, Game, Over, Verdict
+from companion.game.view import View, results, verdict_view
+
+_ALL_ROLLS = [value_of((a, b)) for a, b in product(range(1, 7), repeat=2)]
+
+
+class Tally(Struct):
+    """One player's counts. Bids and bluffs are known only from games with the recap on."""
+
+    games: int = 0
+    wins: int = 0
+    lifts: int = 0
+    catches: int = 0
+    bids: int = 0
+    bluffs: int = 0
+    bluffs_through: int = 0
+
+
+class Summary(Struct):
+    players: list[str]
+    finished: bool
+    winner: str | None
+    rounds: int
+    recap: bool
+    tallies: dict[str, Tally]
+
+
+@dataclass
+class Played:
+    """One round."""
+
+    claims: dict[int, Claim] = field(default_factory=dict)
+    verdict: Verdict | None = None
+
+    def lifted(self, claim: Claim) -> bool:
+        verdict = self.verdict
+        return bool(
+            verdict and verdict.why in ("holds", "bluff") and verdict.claim and verdict.claim.made == claim.made
+        )
+
+
+def rounds_played(rows: list[Row]) -> dict[int, Played]:
+    """Later rows know better: they hold corrected bids and overruled dice."""
+    by_seq = {row.seq: row for row in rows}
+    played: dict[int, Played] = {}
+    for row in reversed(list(line_of_play(rows[-1], by_seq.get))):
+        game = row.state
+        if game.claim:
+            played.setdefault(game.round.number, Played()).claims[game.claim.made] = game.claim
+        if verdict := game.verdict:
+            one = played.setdefault(verdict.round, Played())
+            one.verdict = verdict
+            if verdict.claim:
+                one.claims[verdict.claim.made] = verdict.claim
+        if game.round.number in played:  # an overruled roll can reopen a round
+            played[game.round.number].verdict = None
+    return dict(sorted(played.items()))
+
+
+def is_bluff(rules: Rules, claim: Claim) -> bool | None:
+    """Whether the dice were less than was said; None if either is unknown."""
+    if claim.value is None or claim.dice is None:
+        return None
+    roll = value_of(claim.dice)
+    return roll != claim.value if rules.tests_exactly(claim.value) else rules.rank(roll) < rules.rank(claim.value)
+
+
+def summarise(rows: list[Row]) -> Summary:
+    game, phase = rows[-1].state, rows[-1].state.round.phase
+    winner, names = phase.winner if isinstance(phase, Over) else None, [seat.name for seat in game.seats]
+    played = rounds_played(rows).values()
+    seated = dict.fromkeys(seat.name for row in rows for seat in row.state.seats)
+    counts = {name: Counter(games=int(name in names), wins=int(name == winner)) for name in seated}
+    for one in played:
+        if (verdict := one.verdict) and verdict.lifter and verdict.why in ("holds", "bluff"):
+            counts[verdict.lifter].update(lifts=1, catches=int(verdict.why == "bluff"))
+        for claim in one.claims.values() if game.rules.recap else ():
+            if (bluff := is_bluff(game.rules, claim)) is not None:
+                counts[claim.player].update(
+                    bids=1, bluffs=int(bluff), bluffs_through=int(_got_through(game, one, claim))
+                )
+    tallies = {name: Tally(**count) for name, count in counts.items()}
+    return Summary(names, game.over, winner, sum(bool(one.verdict) for one in played), game.rules.recap, tallies)
+
+
+def recap(rows: list[Row]) -> View:
+    """Every round with claim against truth. Only for a finished game that chose it."""
+    game, played = rows[-1].state, rounds_played(rows)
+    rounds: list[View] = [
+        {
+            "round": number,
+            "claims": [_claim(game, number, one, claim) for claim in one.claims.values()],
+            "results": results(one.verdict.results) if one.verdict else [],
+            "verdict": one.verdict and verdict_view(game, one.verdict),
+        }
+        for number, one in played.items()
+    ]
+    luck = _luck(game.rules, played)
+    got_through = [claim for one in rounds for claim in one["claims"] if claim["got_through"]]
+    failed_lifts = [one["verdict"] for one in rounds if one["verdict"] and one["verdict"]["why"] == "holds"]
+    rank = game.rules.rank
+    return {
+        "ranking": game.rules.ranking,
+        "doubles": game.rules.doubles,
+        "rounds": rounds,
+        "luck": luck,
+        "boldest_bluff": max(got_through, key=lambda claim: rank(claim["bid"]) - rank(claim["roll"]), default=None),
+        "worst_call": max(failed_lifts, key=lambda v: (_ways(game.rules, v["against"]), rank(v["roll"])), default=None),
+        "unluckiest": luck[0] if luck else None,
+    }
+
+
+def _got_through(game: Game, one: Played, claim: Claim) -> bool:
+    caught = one.lifted(claim) and one.verdict and one.verdict.why == "bluff"
+    unanswered = one.verdict is None and claim.made == max(one.claims)
+    return bool(is_bluff(game.rules, claim) and not caught and not unanswered and not claim.owned_up)
+
+
+def _claim(game: Game, number: int, one: Played, claim: Claim) -> View:
+    return {
+        "round": number,
+        "player": claim.player,
+        "bid": claim.value,
+        "roll": claim.dice and value_of(claim.dice),
+        "passed": claim.passed,
+        "bluff": is_bluff(game.rules, claim),
+        "lifted": one.lifted(claim),
+        "got_through": _got_through(game, one, claim),
+    }
+
+
+def _ways(rules: Rules, value: int) -> int:
+    """Ways in 36 to roll this or better."""
+    return sum(rules.rank(roll) >= rules.rank(value) for roll in _ALL_ROLLS)
+
+
+def _luck(rules: Rules, played: dict[int, Played]) -> list[View]:
+    """The share of all rolls that each player's rolls beat, ties counting half: 0.5 is fair. Unluckiest first."""
+    beaten = {value: (36 - _ways(rules, value) + _ALL_ROLLS.count(value) / 2) / 36 for value in rules.ranking}
+    shares: dict[str, list[float]] = {}
+    for one in played.values():
+        rolls = [(c.roller, value_of(c.dice)) for c in one.claims.values() if c.dice and not c.passed]
+        for player, roll in rolls + [(turn.player, turn.roll) for turn in (one.verdict.results if one.verdict else ())]:
+            shares.setdefault(player, []).append(beaten[roll])
+    luck: list[View] = [{"player": p, "rolls": len(s), "luck": round(sum(s) / len(s), 3)} for p, s in shares.items()]
+    return sorted(luck, key=lambda entry: entry["luck"])

@@ -1,0 +1,56 @@
+"""`mia replay`."""
+
+import json
+import sys
+from pathlib import Path
+
+from companion.files import read_text
+from companion.game.errors import Refused, malformed
+from companion.game.view import View, view
+from companion.record import replay
+
+MOST_BYTES = 10_000_000
+
+_VERDICTS = {
+    "holds": "{lifter} lifts {bidder}'s {bid} and finds {roll}. It holds: {loser} pays {penalty}.",
+    "bluff": "{lifter} lifts {bidder}'s {bid} and finds {roll}. A bluff: {loser} pays {penalty}.",
+    "conceded": "{loser} concedes to {bidder}'s 21 and pays {penalty}.",
+    "try-made": "{lifter} tries for a 21 and makes it. Nobody pays.",
+    "try-failed": "{loser} tries for a 21, ends on {roll} and pays {penalty}.",
+    "lowest": "{loser} is lowest with {roll} and pays {penalty}.",
+}
+_OVERRIDES = {"undo": "a move is taken back.", "enter": "the table enters what it sees."}
+
+
+def run(path: Path, *, as_json: bool) -> int:
+    """Exits with 1 if a command was refused."""
+    text = read_text(path, MOST_BYTES)
+    if not text.strip():
+        raise malformed(f"{path} is empty. A record has one command a line.")
+    latest, status = view(None, 0), 0
+    for number, outcome in replay(text):
+        if isinstance(outcome, Refused):
+            status = 1
+            if as_json:
+                print(json.dumps({**outcome.reply(), "line": number}))
+            else:
+                print(f"Line {number} is refused: {outcome}", file=sys.stderr)
+            continue
+        before, latest = latest, view(outcome, outcome.seq)
+        if as_json:
+            print(json.dumps(latest))
+            continue
+        if outcome.command.do in _OVERRIDES:
+            print(f"Line {number}: {_OVERRIDES[outcome.command.do]}")
+        if (verdict := latest["verdict"]) and verdict != before["verdict"] and outcome.command.do != "undo":
+            print(f"Round {verdict['round']}: {_VERDICTS[verdict['why']].format(**verdict)}")
+    if not as_json and latest["players"]:
+        print(_standings(latest))
+    return status
+
+
+def _standings(latest: View) -> str:
+    counted = "penalties" if latest["players"][0]["lives"] is None else "lives"
+    scores = ", ".join(f"{player['name']} {player[counted]}" for player in latest["players"])
+    result = f"{latest['winner']} wins." if latest["winner"] else "A tie." if latest["over"] else "Not finished."
+    return f"{result} {counted.capitalize()}: {scores}."

@@ -1,0 +1,57 @@
+"""The rule sets on offer at set-up: the presets, and the table's own named sets."""
+
+import msgspec
+
+from companion.game.errors import Refused
+from companion.game.evening import FEWEST_PLAYERS, LONGEST_NAME, LONGEST_RULE, MOST_PLAYERS, name_key, tidy
+from companion.game.rules import BIDDING_SWITCHES, MOST_LIVES, PRESETS, Rules
+from companion.game.switches import CHOICES, parse_rules
+from companion.game.view import View
+from companion.store import Store
+
+MOST_SETS = 30
+
+
+class Shelf:
+    def __init__(self, store: Store, house: Rules | None = None) -> None:
+        """`house` comes from `--rules`."""
+        self._store, self._house = store, house
+
+    def offer(self) -> View:
+        offer = {
+            "presets": PRESETS,
+            "own": self._own(),
+            "house": self._house,
+            "choices": CHOICES,
+            "bidding_switches": [name.rstrip("_") for name in BIDDING_SWITCHES],
+            "limits": {
+                "players": (FEWEST_PLAYERS, MOST_PLAYERS),
+                "name": LONGEST_NAME,
+                "rule": LONGEST_RULE,
+                "lives": MOST_LIVES,
+            },
+        }
+        return dict(msgspec.to_builtins(offer, str_keys=True))
+
+    def check(self, rules: object) -> View:
+        return dict(msgspec.to_builtins(parse_rules(rules), str_keys=True))
+
+    def save(self, typed: str, rules: object) -> None:
+        name = tidy(typed, LONGEST_NAME)
+        if name is None:
+            raise Refused("bad-name", most=LONGEST_NAME)
+        others = self._without(name)
+        if len(others) >= MOST_SETS:
+            raise Refused("too-many", most=MOST_SETS)
+        self._store.keep("rule-sets", [*others, {"name": name, "rules": self.check(rules)}])
+
+    def remove(self, name: str) -> None:
+        if self._without(name) == self._own():
+            raise Refused("not-found")
+        self._store.keep("rule-sets", self._without(name))
+
+    def _own(self) -> list[View]:
+        return list(self._store.kept("rule-sets") or [])
+
+    def _without(self, name: str) -> list[View]:
+        return [own for own in self._own() if name_key(own["name"]) != name_key(name)]

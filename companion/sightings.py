@@ -1,0 +1,40 @@
+"""Carries what the camera sees to the table."""
+
+import logging
+import time
+from collections.abc import Callable
+
+from companion.game.view import View
+from companion.table import Table
+from vision.messages import Changed, Health, Opened, Rolled, Sighting
+
+log = logging.getLogger(__name__)
+
+
+class Sightings:
+    def __init__(
+        self, table: Table, before_roll: Callable[[], None] = lambda: None, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._table, self._before_roll, self._clock = table, before_roll, clock
+        self._claim: object = None
+        self._sealed_at = clock()
+        table.listen(self._note_bid)
+
+    def __call__(self, sighting: Sighting) -> None:
+        match sighting:
+            case Rolled(dice, reason, photo):
+                self._before_roll()
+                self._table.sight(dice, reason, shaken=True, photo=photo)
+            case Changed(dice, reason, photo):
+                self._table.sight(dice, reason, shaken=False, photo=photo)
+            case Opened(seconds) if self._clock() - seconds > self._sealed_at:  # else the roller's own peek
+                self._table.cup_opened()
+            case Health(fault, detail):
+                if detail:
+                    log.warning("Camera %s: %s", fault or "back", detail)
+                self._table.set_camera(fault)
+
+    def _note_bid(self, view: View) -> None:
+        claim = view["claim"] and (view["round"], view["claim"]["roller"], view["claim"]["previous"])
+        if claim != self._claim:
+            self._claim, self._sealed_at = claim, self._clock()

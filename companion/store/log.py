@@ -1,0 +1,255 @@
+"""The log of rows. A disk that fails never stops the game: what can't be written waits in memory."""
+
+import logging
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from companion.game.errors import Refused
+from companion.game.history import Row
+from companion.store.database import Database, is_damage, is_sound
+from companion.store.photos import Photos
+
+log = logging.getLogger(__name__)
+
+_SELECT = "SELECT seq, game, parent, back, command, state FROM rows"
+_ROW = msgspec.json.Decoder(Row)
+_BATCH = 200  # rows read while holding the lock, so that a long export can't hold up a move
+
+
+class Store:
+    def __init__(self, data: Path) -> None:
+        self.restored = False  # a damaged database was set aside in this run
+        self.photos = Photos(data / "photos")
+        self._file = Database(data)
+        self._lock, self._backing_up = threading.RLock(), threading.Lock()
+        self._unsaved: dict[int, Row] = {}
+        self._unsaved_keys: set[str] = set()
+        self._kept: dict[str, Any] = {}
+        self._head: Row | None = None
+        self._db = sqlite3.connect(":memory:", check_same_thread=False)
+        self._open()
+        self.photos.discard(lambda seq: seq > self.seq)  # the process died between a photo and its row
+
+    @property
+    def head(self) -> Row | None:
+        return self._head
+
+    @property
+    def seq(self) -> int:
+        """Goes on rising when games are deleted."""
+        return max(self._head.seq if self._head else 0, int(self._kept.get("seq", 0)))
+
+    @property
+    def saving(self) -> bool:
+        return self._writable and not self._unsaved and not self._unsaved_keys
+
+    def append(self, row: Row, photo: bytes = b"") -> None:
+        with self._lock:
+            if photo:
+                self.photos.add(row.seq, photo)
+            self._unsaved[row.seq] = self._head = row
+            self.flush()
+
+    def kept(self, key: str) -> Any:
+        """A small JSON value that is no part of a game."""
+        return self._kept.get(key)
+
+    def keep(self, key: str, value: Any) -> None:
+        with self._lock:
+            self._kept[key] = value
+            self._unsaved_keys.add(key)
+            self.flush()
+
+    def flush(self) -> None:
+        """Write all that waits, in one transaction."""
+        with self._lock:
+            try:
+                if not self._writable:
+                    self._reconnect()
+                with self._db:
+                    self._write()
+            except sqlite3.Error as error:
+                if is_damage(error):
+                    self._recover()
+                return
+            self._unsaved.clear()
+            self._unsaved_keys.clear()
+
+    def row(self, seq: int) -> Row | None:
+        with self._lock:
+            if seq in self._unsaved:
+                return self._unsaved[seq]
+            with suppress(Refused):
+                return next(iter(self._read_rows("WHERE seq = ?", seq)), None)
+            return None
+
+    def rows(self, game: int) -> Iterator[Row]:
+        """Every row of a game, oldest first, undone ones too."""
+        start = game
+        while True:
+            with self._lock:
+                stored = self._read_rows(f"WHERE seq >= ? ORDER BY seq LIMIT {_BATCH}", start)
+                batch = stored or [row for row in self._unsaved.values() if row.seq >= start]
+            if not batch or batch[0].game != game:
+                return
+            yield from (row for row in batch if row.game == game)
+            start = batch[-1].seq + 1
+
+    def games(self) -> list[tuple[int, int, int, str | None]]:
+        """(game, head, started, summary) of each stored game, newest first."""
+        with self._using() as db:
+            return db.execute("SELECT game, head, started, summary FROM games ORDER BY game DESC").fetchall()
+
+    def summarise(self, game: int, head: int, summary: str) -> None:
+        """Remember what was worked out from a game's rows. A new row clears it."""
+        with suppress(Refused), self._using() as db, db:
+            db.execute("UPDATE games SET summary = ? WHERE game = ? AND head = ?", (summary, game, head))
+
+    def rewrite(self, game: int, change: Callable[[Row], Row]) -> None:
+        """For forgetting a player. Follow it with `scrub`."""
+        with self._using() as db:
+            self._require_saved()
+            rows = [change(row) for row in self.rows(game)]
+            with db:
+                db.executemany("REPLACE INTO rows VALUES (?, ?, ?, ?, ?, ?)", map(_columns, rows))
+                db.execute("UPDATE games SET summary = NULL WHERE game = ?", (game,))
+            if self._head and self._head.game == game:
+                self._head = rows[-1]
+
+    def delete_games(self) -> None:
+        """Follow it with `scrub`."""
+        with self._using() as db:
+            self.keep("seq", self.seq + 1)
+            self._require_saved()
+            db.executescript("BEGIN; DELETE FROM rows; DELETE FROM games; COMMIT")
+            self._head = None
+            self.photos.discard(lambda seq: True)
+
+    def scrub(self) -> None:
+        """Leave what was deleted in neither the write-ahead log nor the backup."""
+        with self._backing_up, self._using() as db:
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._file.backup.unlink(missing_ok=True)
+        self.check_and_back_up()
+
+    def check_and_back_up(self) -> None:
+        """Slow with many games, so it runs beside play."""
+        with self._backing_up:
+            if not is_sound(self._file.path):
+                with self._lock:
+                    self._recover()
+            elif self._head:
+                with suppress(sqlite3.Error, OSError):  # a full disk is already a notice
+                    self._file.back_up()
+
+    def close(self) -> None:
+        with self._lock:
+            self.flush()
+            self._db.close()
+
+    def _open(self) -> None:
+        """Reads the latest row alone, so that starting doesn't slow with the games stored."""
+        self._db.close()
+        self._writable = False
+        for _attempt in ("the database", "its backup"):
+            try:
+                if not self._file.was_emptied():
+                    self._db = self._file.connect()
+                    self._load()
+                    self._writable = True
+                    return
+            except (sqlite3.Error, msgspec.DecodeError) as error:
+                self._db.close()
+                if isinstance(error, sqlite3.Error) and not is_damage(error):
+                    log.warning("Games are not being saved: %s", error)
+                    break
+            if not self._set_aside():
+                break
+        self._db = self._file.connect_to_read()
+        with suppress(sqlite3.Error, msgspec.DecodeError):
+            self._load()
+
+    def _load(self) -> None:
+        stored = {key: msgspec.json.decode(value) for key, value in self._db.execute("SELECT key, value FROM kept")}
+        latest = self._db.execute(f"{_SELECT} ORDER BY seq DESC LIMIT 1").fetchone()
+        self._head = self._head or (latest and _row(latest))
+        self._kept = stored | self._kept
+
+    def _set_aside(self) -> bool:
+        try:
+            aside = self._file.restore()
+        except OSError as error:
+            log.warning("The database is damaged and can't be set aside: %s", error)
+            return False
+        log.warning("The database is damaged. It is kept as %s, and the last backup takes its place.", aside)
+        self.restored = True
+        return True
+
+    def _recover(self) -> None:
+        """Change to the backup in mid-game, taking along all that can still be read of the games since."""
+        salvaged = {}
+        for seq in range(self._file.backed_up_to() + 1, self.seq + 1):
+            with suppress(sqlite3.Error, msgspec.DecodeError):
+                if found := self._db.execute(f"{_SELECT} WHERE seq = ?", (seq,)).fetchone():
+                    salvaged[seq] = _row(found)
+        self._unsaved = salvaged | self._unsaved | ({self._head.seq: self._head} if self._head else {})
+        self._unsaved_keys.update(self._kept)
+        self._db.close()
+        self._set_aside()
+        self._open()
+
+    def _reconnect(self) -> None:
+        self._db.close()
+        try:
+            self._db, self._writable = self._file.connect(), True
+        except sqlite3.Error:
+            self._db = self._file.connect_to_read()
+            raise
+
+    def _write(self) -> None:
+        for row in self._unsaved.values():
+            self._db.execute("REPLACE INTO rows VALUES (?, ?, ?, ?, ?, ?)", _columns(row))
+            self._db.execute(
+                "INSERT INTO games VALUES (?, ?, ?, NULL) "
+                "ON CONFLICT DO UPDATE SET head = excluded.head, summary = NULL",
+                (row.game, row.seq, int(time.time())),
+            )
+        for key in self._unsaved_keys:
+            self._db.execute("REPLACE INTO kept VALUES (?, ?)", (key, _json(self._kept[key])))
+
+    def _read_rows(self, clause: str, seq: int) -> list[Row]:
+        with self._using() as db:
+            return [_row(columns) for columns in db.execute(f"{_SELECT} {clause}", (seq,))]
+
+    def _require_saved(self) -> None:
+        if not self.saving:
+            raise Refused("storage", problem="the disk is full or read-only")
+
+    @contextmanager
+    def _using(self) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            try:
+                yield self._db
+            except (sqlite3.Error, msgspec.DecodeError, OSError) as error:
+                raise Refused("storage", problem=str(error)) from None
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def _columns(row: Row) -> tuple[object, ...]:
+    return row.seq, row.game, row.parent, _json(row.back), _json(row.command), _json(row.state)
+
+
+def _row(columns: tuple[Any, ...]) -> Row:
+    seq, game, parent, back, command, state = columns
+    parts = f'"back":{back},"command":{command},"state":{state}'
+    return _ROW.decode(f'{{"seq":{seq},"game":{game},"parent":{_json(parent)},{parts}}}')

@@ -1,0 +1,151 @@
+"""The single writer. Every command, from wherever, waits its turn here: apply, store, and only then publish."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from companion.game import commands as do
+from companion.game.cup import has_unsealed_reading, sighted
+from companion.game.errors import Refused
+from companion.game.history import advance
+from companion.game.legal import is_pi_move, objection
+from companion.game.rules import Dice
+from companion.game.state import Game
+from companion.game.view import View, view
+from companion.store import Store
+
+log = logging.getLogger(__name__)
+
+
+class Table:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._turn = threading.RLock()
+        self._listeners: list[Callable[[View], None]] = []
+        self._camera: str | None = "none"
+        self._dial: View | None = None
+        self._faults: dict[str, View] = {}
+        self.view = self._build_view()
+
+    def listen(self, listener: Callable[[View], None]) -> None:
+        """Call with the view now, and with every new one in order. It holds up the table, so it must be quick."""
+        with self._turn:
+            self._listeners.append(listener)
+            listener(self.view)
+
+    def post(self, body: bytes) -> View:
+        """A command in JSON, from a page."""
+        return self.submit(*do.parse_command(body))
+
+    def submit(self, command: do.Command, at: int | None = None) -> View:
+        """A person's command. With `at`, only if the game has not moved on since that seq."""
+        with self._at(at):
+            if isinstance(command, do.See | do.Opened) or (isinstance(command, do.Roll) and command != do.Roll()):
+                raise Refused("camera-only")
+            if command.do in self.view["pi_moves"]:
+                raise Refused("pi-move")
+            return self._accept(command)
+
+    def submit_for_pi(self, command: do.Command, at: int) -> View:
+        with self._at(at):
+            return self._accept(command)
+
+    def pi_peek(self) -> tuple[View, Dice | None]:
+        """All that the Pi's player gets: the public view, and the roll that was made for it."""
+        with self._turn:
+            game = self._game
+            cup = game.round.cup if game and is_pi_move(game, "bid") else None
+            return self.view, cup.dice if cup else None
+
+    def sight(self, dice: Dice | None, reason: str | None, *, shaken: bool, photo: bytes = b"") -> None:
+        """What the camera saw. The game ignores what it has no use for, such as dice knocked after the bid."""
+        with self._turn, suppress(Refused):
+            if game := self._game:
+                self._accept(sighted(game, dice, reason, shaken=shaken), photo)
+
+    def cup_opened(self) -> None:
+        with self._turn, suppress(Refused):
+            self._accept(do.Opened())
+
+    def set_camera(self, fault: str | None) -> None:
+        """A gap in the camera's view before the bid discards the reading."""
+        with self._turn:
+            self._camera = fault
+            if fault and self._game and has_unsealed_reading(self._game):
+                self._accept(do.See(None, "gap"))
+            self.refresh()
+
+    def show_dial(self, choice: View | None) -> None:
+        """What BID would do, if the dial was turned away from the view's `offer`."""
+        with self._turn:
+            self._dial = choice
+            self.refresh()
+
+    def report(self, kind: str, present: bool, **details: object) -> None:
+        """Raise or clear a notice about the box rather than the game."""
+        with self._turn:
+            if present:
+                self._faults[kind] = {"kind": kind, **details}
+            else:
+                self._faults.pop(kind, None)
+            self.refresh()
+
+    def photo(self) -> bytes | None:
+        """The photo of the standing verdict: the only one that can be asked for during a game."""
+        with self._turn:
+            verdict = self._game and self._game.verdict
+            return self._store.photos.get(verdict.seen) if verdict and verdict.seen else None
+
+    def require_between_games(self) -> None:
+        if self._game and not self._game.over:
+            raise Refused("game-on")
+
+    @contextmanager
+    def between_games(self) -> Iterator[None]:
+        """Refuses during a game, and keeps one from starting meanwhile."""
+        with self._turn:
+            self.require_between_games()
+            yield
+            self.refresh()
+
+    def refresh(self) -> None:
+        with self._turn:
+            latest = self._build_view()
+            if latest == self.view:
+                return
+            self.view = latest
+            for listener in self._listeners:
+                try:
+                    listener(latest)
+                except Exception:  # a broken light must not stop the game
+                    log.exception("A listener failed")
+
+    @property
+    def _game(self) -> Game | None:
+        return self._store.head.state if self._store.head else None
+
+    @contextmanager
+    def _at(self, at: int | None) -> Iterator[None]:
+        with self._turn:
+            if at not in (None, self._store.seq):
+                raise Refused("stale")
+            yield
+
+    def _accept(self, command: do.Command, photo: bytes = b"") -> View:
+        if isinstance(command, do.Bid):
+            unseen = self._camera and self._game and objection(self._game, "bid") == "roll-first"
+            command = do.Bid(command.value, unseen=bool(unseen))
+        self._store.append(advance(self._store.head, command, self._store.seq + 1, self._store.row), photo)
+        self.refresh()
+        return self.view
+
+    def _build_view(self) -> View:
+        store, game = self._store, self._game
+        shown = view(store.head, store.seq, blind=self._camera is not None)
+        if game and game.verdict:
+            seen = game.verdict.seen
+            shown["verdict"]["photo"] = f"/api/photo?of={seen}" if seen in store.photos else None
+        storage = ["not-saved"] * (not store.saving) + ["backup-restored"] * store.restored
+        notices = [*shown["notices"], *({"kind": kind} for kind in storage), *self._faults.values()]
+        return {**shown, "notices": notices, "camera": self._camera, "dial": self._dial}
