@@ -1,0 +1,1 @@
+"""The box's buttons, dial and lights. docs/buttons.md is their manual."""
