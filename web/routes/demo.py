@@ -1,0 +1,22 @@
+"""The hands of a player who has no hardware. These routes exist only in `mia demo`."""
+
+from flask import Blueprint, Response, request
+
+from web.guard import require_pairing
+from web.ports import Demo
+from web.routes import reply
+
+
+def blueprint(demo: Demo) -> Blueprint:
+    routes = Blueprint("demo", __name__, url_prefix="/api/demo")
+    routes.before_request(require_pairing)
+
+    @routes.post("")
+    def act() -> Response:
+        return reply(demo.act(request.get_data()))
+
+    @routes.get("/peek")
+    def peek() -> Response:
+        return reply(demo.peek())
+
+    return routes

@@ -1,0 +1,43 @@
+"""The rule sets that a game can start with."""
+
+from typing import Any
+
+from flask import Blueprint, Response
+from msgspec import Struct
+
+from web.guard import require_pairing
+from web.ports import Shelf
+from web.routes import body_as, reply
+
+
+class RuleSet(Struct, forbid_unknown_fields=True):
+    name: str = ""
+    rules: Any = None
+
+
+def blueprint(shelf: Shelf) -> Blueprint:
+    routes = Blueprint("rules", __name__, url_prefix="/api/rules")
+
+    @routes.get("")
+    def offer() -> Response:
+        return reply(shelf.offer())
+
+    @routes.post("/check")
+    def check() -> Response:
+        require_pairing()
+        return reply({"rules": shelf.check(body_as(RuleSet).rules)})
+
+    @routes.post("/save")
+    def save() -> Response:
+        require_pairing()
+        named = body_as(RuleSet)
+        shelf.save(named.name, named.rules)
+        return offer()
+
+    @routes.post("/delete")
+    def delete() -> Response:
+        require_pairing()
+        shelf.remove(body_as(RuleSet).name)
+        return offer()
+
+    return routes
