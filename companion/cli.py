@@ -1,0 +1,114 @@
+"""The `mia` command: arguments only. Each subcommand is imported late, so that none loads what it doesn't use."""
+
+import argparse
+import io
+import logging
+import os
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from platformdirs import user_data_path
+
+from companion.game.errors import Refused
+
+if TYPE_CHECKING:
+    from companion.serve import Options
+
+PORT = 8021
+
+
+def main(argv: list[str] | None = None) -> int:
+    args = _parser().parse_args(argv)
+    logging.basicConfig(format="%(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # names come in any script, terminals don't
+    try:
+        return _run(args)
+    except Refused as refusal:
+        print(f"mia: {refusal}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+
+
+def _run(args: argparse.Namespace) -> int:
+    match args.command:
+        case "demo":
+            from companion import demo
+
+            return demo.run(args.port, args.data)
+        case "serve":
+            from companion import serve
+
+            return serve.run(_options(args))
+        case "doctor":
+            from companion import doctor
+
+            return doctor.run(_options(args), hands_on=sys.stdin.isatty())
+        case "read":
+            from companion import read
+
+            return read.run(args.images, as_json=args.json, seen_from=args.seen_from, out=args.out)
+        case _:
+            from companion import replay
+
+            return replay.run(args.record, as_json=args.json)
+
+
+def _options(args: argparse.Namespace) -> "Options":
+    from companion.serve import Options
+
+    return Options(args.data, args.camera, args.pins, args.host, args.port, args.rules)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="mia", description="A referee for the dice game Mia.")
+    parser.add_argument("--version", action="version", version=f"Mia Companion {version('mia-companion')}")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, does: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=does, description=f"{does[0].upper()}{does[1:]}.")
+
+    demo = command("demo", "play in the browser, with no hardware")
+    demo.add_argument("--port", type=_port, default=PORT, help="default: %(default)s")
+    demo.add_argument("--data", type=_folder, metavar="DIR", help="keep the games here; default: keep nothing")
+
+    for table in (command("serve", "run the table"), command("doctor", "check each part, and say how to mend it")):
+        table.add_argument("--camera", metavar="auto|picamera2|DEVICE|FILE|none", help="default: as in the settings")
+        table.add_argument("--pins", choices=("auto", "mock", "none"), default="auto", help="default: %(default)s")
+        table.add_argument("--host", default="0.0.0.0", help="default: every address of this computer")
+        table.add_argument("--port", type=_port, default=PORT, help="default: %(default)s")
+        data = user_data_path("mia-companion", appauthor=False)
+        table.add_argument("--data", type=_folder, default=data, metavar="DIR", help="default: %(default)s")
+        table.add_argument("--rules", type=Path, metavar="FILE", help="house rules in TOML, offered first at set-up")
+
+    read = command("read", "read the dice in photos")
+    read.add_argument("images", nargs="+", metavar="IMAGE")
+    read.add_argument("--json", action="store_true", help="one line of JSON an image")
+    read.add_argument(
+        "--from", dest="seen_from", choices=("below", "above"), default="below", help="where the camera is (below)"
+    )
+    read.add_argument("--out", type=Path, metavar="DIR", help="draw what was found, into this folder")
+
+    replay = command("replay", "judge a game's record")
+    replay.add_argument("record", type=Path, metavar="RECORD")
+    replay.add_argument("--json", action="store_true", help="one line of JSON a command: the view, or an error")
+    return parser
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
+    return int(text)
+
+
+def _folder(text: str) -> Path:
+    path = Path(text).absolute()
+    if any(part.is_file() for part in (path, *path.parents)):
+        raise argparse.ArgumentTypeError(f"{text} is a file, not a folder")
+    return path

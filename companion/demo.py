@@ -1,0 +1,111 @@
+"""`mia demo`: made-up pictures go through the real reader, and presses through gpiozero's mock pins."""
+
+import os
+import random
+import sys
+import tempfile
+import threading
+import time
+import webbrowser
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from companion.game.commands import Entrant, New, Pips
+from companion.game.errors import Refused, malformed
+from companion.game.view import View
+from companion.serve import Options, Referee, Service, until_signal
+from vision.synth.stage import Stage
+
+SHAKE, PUT_BACK = 0.7, 0.5  # seconds
+PLAYERS = ("Guest", Entrant("Pi", 2))
+
+
+class Act(Struct, frozen=True, forbid_unknown_fields=True):
+    do: Literal["shake", "press", "release", "turn"]
+    keep: Pips | None = None  # the top face of a die to keep out of the shake
+    button: Literal["bid", "lift"] = "bid"
+    steps: Literal[-1, 1] = 1
+
+
+class Hands:
+    """Does to the pictures and the pins what a player does to the cup and the box."""
+
+    def __init__(
+        self, referee: Referee, stage: Stage, rng: random.Random, wait: Callable[[float], None] = time.sleep
+    ) -> None:
+        self._referee, self._stage, self._rng, self._wait = referee, stage, rng, wait
+        self._dice: list[int] = []
+        self._shaking = threading.Lock()
+
+    def act(self, body: bytes) -> View:
+        try:
+            act = msgspec.json.decode(body, type=Act)
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
+            raise malformed(f"Bad demo action: {error}.") from None
+        pins = self._referee.settings.pins
+        if act.do == "shake":
+            self._shake(act.keep)
+        elif act.do == "turn":
+            first, second = (pins.dial_a, pins.dial_b)[:: act.steps]
+            for pin, low in ((first, True), (second, True), (first, False), (second, False)):
+                self._drive(pin, low)
+        else:
+            self._drive(getattr(pins, act.button), act.do == "press")
+        return {}
+
+    def peek(self) -> View:
+        """Only at this turn's own roll, and never at the Pi's."""
+        view = self._referee.table.view
+        if self._shaking.locked() or not view["rolls"] or not self._dice or "bid" in view["pi_moves"]:
+            raise Refused("not-now")
+        return {"dice": sorted(self._dice, reverse=True)}
+
+    def _shake(self, keep: int | None) -> None:
+        view = self._referee.table.view
+        if "roll" not in view["actions"] or view["camera"] or (keep and not (view["rolls"] and keep in self._dice)):
+            raise Refused("not-now")
+        if not self._shaking.acquire(blocking=False):
+            raise Refused("not-now")
+        try:
+            self._stage.raise_cup()
+            self._wait(SHAKE)
+            self._dice = [self._rng.randint(1, 6) for _ in range(1 if keep else 2)]
+            self._stage.set_down(self._dice)
+            if keep:
+                self._wait(PUT_BACK)
+                self._stage.add_die(keep)
+                self._dice.append(keep)
+        finally:
+            self._shaking.release()
+
+    def _drive(self, number: int, low: bool) -> None:
+        pin = self._referee.mock_pins.pin(number)
+        pin.drive_low() if low else pin.drive_high()
+
+
+def service(folder: Path, port: int, data: Path | None = None, seed: int | None = None) -> Service:
+    """`folder` is scratch space. A new demo opens with a game against the Pi."""
+    picture = folder / "window.png"
+    stage = Stage(picture, seed)
+    options = Options(data or folder / "data", str(picture), "mock", "127.0.0.1", port)
+    demo = Service(options, lambda referee: Hands(referee, stage, random.Random(seed)))
+    if demo.table.view["game"] is None:
+        demo.table.submit(New(PLAYERS, {"lives": 3, "recap": True}))
+    return demo
+
+
+def run(port: int, data: Path | None) -> int:
+    with tempfile.TemporaryDirectory(prefix="mia-demo-") as folder, service(Path(folder), port, data) as demo:
+        until_signal(demo, lambda: _announce(demo.addresses()[0]))
+    return 0
+
+
+def _announce(address: str) -> None:
+    print(f"The demo is at {address} (Ctrl-C ends it)", flush=True)
+    has_screen = sys.platform != "linux" or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
+    if sys.stdout.isatty() and has_screen:
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

@@ -1,0 +1,188 @@
+"""Wires the parts together, and runs them until a signal comes."""
+
+import errno
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import segno
+from msgspec.structs import replace
+
+from companion import settings as settings_file
+from companion import system
+from companion.archive import Archive
+from companion.box.box import Box, Chords
+from companion.box.panel import mock_pins, real_pins
+from companion.files import read_toml
+from companion.game.errors import Refused, malformed
+from companion.game.rules import Rules
+from companion.game.switches import parse_rules
+from companion.game.view import View
+from companion.settings import Settings
+from companion.shelf import Shelf
+from companion.sightings import Sightings
+from companion.store import DataLock, Store
+from companion.table import Table
+from companion.workshop import Workshop
+from vision.process import CameraProcess
+from web.app import create_app
+from web.pairing import Pairing
+from web.ports import Demo, Ports
+from web.server import Server
+from web.streams import Streams
+
+
+@dataclass(frozen=True)
+class Options:
+    data: Path
+    camera: str | None = None  # None leaves it to the settings
+    pins: str = "auto"
+    host: str = "0.0.0.0"
+    port: int = 8021
+    rules: Path | None = None
+
+
+class Referee:
+    """The table with its camera and box: everything but the page."""
+
+    def __init__(self, options: Options, store: Store, pair: Callable[[], bool] = lambda: False) -> None:
+        self.settings = settings_in_force(options)
+        self.table = Table(store)
+        self.mock_pins: Any = mock_pins() if options.pins == "mock" else None
+        self.camera = CameraProcess(self.settings.camera, Sightings(self.table))
+        self.box: Box | None = None
+        if options.pins != "none":
+            chords = Chords(pair) if self.mock_pins else Chords(pair, system.power_off)
+            pins = self.settings.pins
+            self.box = Box(self.table, lambda: self.mock_pins or real_pins(pins.chip), pins, chords)
+        self.workshop = Workshop(options.data, self.settings, self.table, self.camera, self.box)
+
+    def start(self, stops: ExitStack) -> None:
+        has_camera = self.settings.camera.source != "none"
+        self.table.set_camera("starting" if has_camera else "none")  # a restart is a gap in the view
+        for part in (self.box, self.camera if has_camera else None):  # the box first: it lights the ring
+            if part:
+                stops.callback(part.stop)
+                part.start()
+
+
+class Service:
+    """A context manager around all of `mia serve`."""
+
+    def __init__(self, options: Options, demo: Callable[[Referee], Demo] | None = None) -> None:
+        house = load_rules(options.rules) if options.rules else None
+        self._host = options.host
+        with ExitStack() as stops:
+            lock = DataLock(options.data)
+            if not lock.acquire():
+                raise malformed(f"Another Mia Companion is using {options.data}. Stop it, or give another --data.")
+            stops.callback(lock.release)
+            self.store = Store(options.data)
+            stops.callback(self.store.close)
+            self.pairing, streams = Pairing(self.store), Streams()
+            self.referee = Referee(options, self.store, self.pairing.buttons_held)
+            self.table = self.referee.table
+            ports = Ports(
+                self.table,
+                Archive(self.store, self.table),
+                Shelf(self.store, house),
+                self.referee.workshop,
+                Refused,
+                self.addresses,
+                system.own_names() | {name.lower() for name in (*self.referee.settings.host_names, options.host)},
+                demo(self.referee) if demo else None,
+            )
+            self.app = create_app(ports, self.pairing, streams)
+            self._server = _listen(self.app, options)
+            self.port = int(self._server.effective_port)
+            self.referee.start(stops)
+            self._server.start()
+            stops.callback(self._server.stop)
+            stops.callback(streams.close)
+            self._stops = stops.pop_all()
+        self._backed_up = self.table.view["seq"]
+        self._back_up_beside_play()
+
+    def __enter__(self) -> "Service":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stops.close()
+
+    def addresses(self) -> list[str]:
+        return system.addresses(self._host, self.port)
+
+    def look_after(self) -> None:
+        """Once a second. It waits its turn at the table, so the watchdog notices a table that hangs."""
+        if not self.store.saving:
+            self.store.flush()
+        self.table.refresh()
+        view: View = self.table.view
+        if view["over"] and view["seq"] != self._backed_up:
+            self._backed_up = view["seq"]
+            self._back_up_beside_play()
+        system.tell_systemd("WATCHDOG=1")
+
+    def _back_up_beside_play(self) -> None:
+        threading.Thread(target=self.store.check_and_back_up, name="backup", daemon=True).start()
+
+
+def run(options: Options) -> int:
+    with Service(options) as service:
+        service.pairing.on_new_link = lambda: _announce(service)
+        until_signal(service, lambda: _announce(service))
+    return 0
+
+
+def until_signal(service: Service, announce: Callable[[], None]) -> None:
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+    announce()
+    system.tell_systemd("READY=1")
+    while not stopping.wait(1):
+        service.look_after()
+    system.tell_systemd("STOPPING=1")
+
+
+def settings_in_force(options: Options) -> Settings:
+    settings = settings_file.load(options.data)
+    source = options.camera or settings.camera.source
+    if source not in ("auto", "picamera2", "none") and not source.isdecimal():
+        source = str(Path(source).absolute())  # lgpio may change the working directory
+    return replace(settings, camera=replace(settings.camera, source=source))
+
+
+def load_rules(path: Path) -> Rules:
+    typed = read_toml(path)
+    if [key.casefold() for key in typed] == ["rules"]:
+        [typed] = typed.values()
+    try:
+        return parse_rules(typed)
+    except Refused as refusal:
+        raise malformed(f"{path}: {refusal}") from None
+
+
+def _listen(app: Any, options: Options) -> Server:
+    try:
+        return Server(app, options.host, options.port)
+    except ValueError:
+        raise malformed(f'"{options.host}" is no address of this computer. Give another --host.') from None
+    except OSError as error:
+        cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
+        raise malformed(f"Can't listen on {options.host} port {options.port}: {cause}. Give another --port.") from None
+
+
+def _announce(service: Service) -> None:
+    addresses = service.addresses()
+    link = addresses[0] + service.pairing.link
+    print(f"Mia Companion is at {' or '.join(addresses)}")
+    print(f"To pair a tablet, open {link} on it")
+    if (sys.stdout.encoding or "").lower().startswith("utf"):
+        segno.make_qr(link).terminal(compact=True, border=2)
+    sys.stdout.flush()
