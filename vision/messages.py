@@ -61,3 +61,33 @@ class Snapshot(Struct, frozen=True, tag=True):
     reason: Reason | None
     glare: bool
     window: tuple[float, float, float] | None  # where the window seems to be, in the units of the setting
+
+
+class CameraError(Exception):
+    """The camera is off or can't do what was asked. The message says why, in plain words."""
+
+
+class Configure(Struct, frozen=True, tag=True):
+    settings: CameraSettings
+    device: str | None = None  # the stable name under which an earlier process found this source
+
+
+class Ask(Struct, frozen=True, tag=True):
+    job: Literal["snapshot", "focus", "lock-exposure"]
+
+
+class Beat(Struct, frozen=True, tag=True):
+    """The camera's process is alive."""
+
+    opening: bool = False  # it is about to open a camera, which takes long
+    device: str | None = None
+
+
+class Answer(Struct, frozen=True, tag=True):
+    snapshot: Snapshot | None = None
+    settings: CameraSettings | None = None
+    error: str | None = None
+
+
+Request = Configure | Ask
+Report = Sighting | Beat | Answer

@@ -1,0 +1,133 @@
+"""The child's loop, run in this process on a fake clock."""
+
+import itertools
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.vision.fakes import MIA, NO_CUP, VideoCapture, show
+from tests.vision.fakes.picamera2 import SHARPEST, Picamera2
+from vision.cameras.base import Clock
+from vision.lookout import Lookout
+from vision.messages import Answer, Ask, Beat, CameraSettings, Configure, Health, Rolled
+
+
+class Run:
+    def __init__(self, source, clock):
+        self.reports, self.clock = [], clock
+        self.lookout = Lookout(Configure(CameraSettings(str(source))), self.reports.append, clock)
+
+    def watch(self, seconds):
+        """The faults and rolls reported meanwhile, without repeats."""
+        until = self.clock.now() + seconds
+        while self.clock.now() < until:
+            self.lookout.step()
+        told = [report for report in self.reports if not isinstance(report, Beat | Answer)]
+        self.reports.clear()
+        gist = [report.fault if isinstance(report, Health) else (type(report), report.dice) for report in told]
+        return [key for key, _ in itertools.groupby(gist)]
+
+    def ask(self, job):
+        self.lookout.handle(Ask(job))
+        return next(report for report in reversed(self.reports) if isinstance(report, Answer))
+
+
+@pytest.fixture
+def run(module, fake_time):
+    run = Run("picamera2", fake_time.clock)
+    assert run.watch(1.5) == [None]
+    return run
+
+
+def test_a_shake_in_front_of_a_module_is_a_roll(run, module):
+    show(NO_CUP, module / "view.jpg")
+    assert run.watch(0.5) == []
+    show(MIA, module / "view.jpg")
+    assert run.watch(0.3) == [(Rolled, (2, 1))]
+
+
+def test_a_camera_missing_at_the_start_is_found_later(module, fake_time):
+    (module / "missing").touch()
+    run = Run("picamera2", fake_time.clock)
+    assert run.watch(5) == ["missing"]
+    (module / "missing").unlink()
+    assert run.watch(2) == [None]
+
+
+@pytest.mark.parametrize(("cause", "fault"), [("loose", "stalled"), ("frozen", "frozen")])
+def test_a_fault_is_reported_and_dice_found_after_it_are_no_roll(run, module, cause, fault):
+    show(NO_CUP, module / "view.jpg")
+    run.watch(0.5)
+    (module / cause).touch()
+    assert run.watch(6) == [fault]
+    show(MIA, module / "view.jpg")
+    (module / cause).unlink()
+    assert run.watch(3) == [None]
+    assert all(camera.closed for camera in Picamera2.opened[:-1])
+
+
+def test_a_process_that_was_held_up_admits_the_gap(run, module, fake_time):
+    show(NO_CUP, module / "view.jpg")
+    run.watch(0.5)
+    fake_time.sleep(2)
+    show(MIA, module / "view.jpg")
+    assert run.watch(1) == ["stalled", None]
+
+
+def test_an_image_file_never_counts_as_frozen(fake_time):
+    assert Run(MIA, fake_time.clock).watch(30) == [None]
+
+
+def test_a_webcam_is_found_again_under_another_number(webcam):
+    ticks = itertools.count()
+    run = Run(webcam.plug_in("video0"), Clock(lambda: next(ticks) / 4, lambda _: None))
+    assert run.watch(3) == [None]
+    webcam.unplug()
+    assert run.watch(3)[-1] == "missing"
+    node = webcam.plug_in("video2")
+    assert run.watch(3) == [None]
+    assert VideoCapture.opened[-1].node == node
+    webcam.unplug()
+
+
+def test_the_focus_sweep_finds_and_keeps_the_sharpest_position(run):
+    focus = run.ask("focus").settings.focus
+    assert focus == pytest.approx(SHARPEST, abs=0.8)
+    assert Picamera2.opened[-1].controls["LensPosition"] == focus
+    assert run.watch(0.5) == ["starting", None]
+
+
+def test_a_sweep_with_nothing_to_focus_on_is_refused_and_undone(run, module):
+    cv2.imwrite(str(module / "view.jpg"), np.full((480, 640, 3), 90, np.uint8))
+    assert "with dice in it" in run.ask("focus").error
+    assert run.watch(2) == ["starting", None]
+    assert Picamera2.opened[-1].controls["LensPosition"] == 10
+
+
+def test_a_locked_exposure_is_set_again_after_a_dropout(run, module):
+    locked = CameraSettings("picamera2", exposure=8000, gain=1.5, colour_gains=(1.9, 1.6))
+    assert run.ask("lock-exposure").settings == locked
+    (module / "loose").touch()
+    run.watch(1)
+    (module / "loose").unlink()
+    run.watch(2)
+    assert Picamera2.opened[-1].controls.items() >= {("ExposureTime", 8000), ("ColourGains", (1.9, 1.6))}
+
+
+def test_a_new_window_keeps_the_camera_open_and_a_new_focus_reopens_it(run):
+    run.lookout.handle(Configure(CameraSettings("picamera2")))
+    assert run.watch(0.3) == []
+    run.lookout.handle(Configure(CameraSettings("picamera2", window=(0.5, 0.5, 0.4))))
+    assert (run.watch(0.3), len(Picamera2.opened)) == (["starting", None], 1)
+    run.lookout.handle(Configure(CameraSettings("picamera2", focus=12)))
+    assert (run.watch(2), len(Picamera2.opened)) == (["starting", None], 2)
+
+
+def test_a_snapshot_shows_the_dice_or_finds_the_window(run, module):
+    snapshot = run.ask("snapshot").snapshot
+    assert (snapshot.pips, snapshot.reason, snapshot.glare) == ([1, 2], None, False)
+    assert cv2.imdecode(np.frombuffer(snapshot.picture, np.uint8), cv2.IMREAD_COLOR).shape == (480, 640, 3)
+    show(NO_CUP, module / "view.jpg")
+    run.watch(0.1)
+    assert run.ask("snapshot").snapshot.window == pytest.approx((0.51, 0.51, 0.41), abs=0.02)

@@ -1,0 +1,323 @@
+import csv
+import itertools
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from vision import reader
+from vision.messages import CameraSettings, Changed, Opened, Rolled
+from vision.reading import Face, Reading
+from vision.synth import KINDS, Die, Rig, Scene, random_scene, render, throw
+from vision.synth.stage import Stage
+from vision.watcher import Watcher
+
+RATE = 15
+RIGS = sorted((Path(__file__).parents[1] / "frames").glob("rig*"))
+RIG = Rig(barrel=0)
+LEFT, RIGHT = Die(6, -14, 6, 20), Die(5, 13, -9, 65)
+MIA = Scene(RIG, (LEFT, RIGHT))
+ELSEWHERE = Scene(RIG, (Die(1, 5, 19, 50), Die(3, -6, -18, 5)))  # 64
+NO_CUP, EMPTY = Scene(RIG, cup="none"), Scene(RIG)
+
+rendered = lru_cache(maxsize=64)(render)
+
+
+def true_reading(scene):
+    """What a perfect reader would say."""
+    (x, y), scale = scene.rig.centre, scene.rig.scale
+    flat = [die for die in scene.dice if not die.tilt and not any(die.smear)]
+    faces = tuple(Face(d.pips, x + d.x * scale, y + d.y * scale, d.make.size * scale, d.angle % 90) for d in flat)
+    if not scene.dice or scene.light < 0.1:
+        return Reading("no-dice", reason="no-dice")
+    if len(faces) < len(scene.dice):
+        return Reading("unsure", faces, "moving" if any(any(die.smear) for die in scene.dice) else "cocked")
+    return Reading("ok", faces) if len(faces) == 2 else Reading("wrong-count", faces, "one-die")
+
+
+class Film:
+    """Plays pictures to a watcher. A frame goes to the real reader; a scene is read perfectly, unless overruled."""
+
+    def __init__(self, **settings):
+        self.watcher = Watcher(CameraSettings(**settings), self.read)
+        self.frames = self.readings = 0
+        self.overruled = iter(())
+        self.sightings = []
+
+    def read(self, frame):
+        self.readings += 1
+        if not isinstance(self.picture, Scene):
+            return reader.read(frame)
+        return next(self.overruled, None) or true_reading(self.picture)
+
+    def play(self, pictures):
+        """What was sighted, as (kind, dice)."""
+        before = len(self.sightings)
+        for picture in pictures:
+            self.picture = picture
+            frame = rendered(picture, self.frames % 2) if isinstance(picture, Scene) else picture
+            self.sightings += self.watcher.step(frame, self.frames / RATE)
+            self.frames += 1
+        return [(type(seen), getattr(seen, "dice", None)) for seen in self.sightings[before:]]
+
+    def hold(self, picture, seconds=0.5):
+        return self.play([picture] * int(seconds * RATE))
+
+    def roll(self, picture, no_cup=NO_CUP):
+        return self.hold(no_cup) + self.hold(picture)
+
+    def refuse(self, reason):
+        self.overruled = itertools.repeat(Reading("unsure", reason=reason) if reason else None)
+
+
+def lying(*dice):
+    return Scene(RIG, dice)
+
+
+def shifted(scene, x, y, turn=0):
+    return replace(scene, dice=tuple(replace(d, x=d.x + x, y=d.y + y, angle=d.angle + turn) for d in scene.dice))
+
+
+def tumbling(frames):
+    rng = np.random.default_rng(1)
+    throws = (throw(rng, rng.integers(1, 7, 2).tolist()) for _ in range(frames))
+    return [lying(*(replace(die, tilt=rng.uniform(0, 45), smear=(7, 4)) for die in dice)) for dice in throws]
+
+
+def pictures_of(rig):
+    with (rig / "labels.csv").open() as labels:
+        for row in csv.DictReader(labels):
+            yield row["kind"], cv2.imread(str(rig / row["file"])), tuple(int(face) for face in row["roll"])
+
+
+@pytest.fixture
+def film():
+    """Mia has just been rolled."""
+    film = Film()
+    assert film.roll(MIA) == [(Rolled, (2, 1))]
+    return film
+
+
+@pytest.mark.parametrize("rig", RIGS, ids=lambda rig: rig.name)
+def test_the_story_of_a_turn(rig):
+    frames = {kind: frame for kind, frame, _ in pictures_of(rig)}
+    dice = {kind: roll for kind, _, roll in pictures_of(rig)}
+    film = Film()
+    assert film.roll(frames["story-roll"], frames["no-cup"]) == [(Rolled, dice["story-roll"])]
+    assert film.hold(frames["story-peek"]) == []
+    assert film.hold(frames["story-nudge"]) == [(Opened, None)]
+    assert film.hold(frames["story-turned"]) == [(Changed, dice["story-turned"])]
+
+
+def test_each_new_picture_after_no_cup_is_a_roll_and_a_jump_is_none():
+    (_, no_cup, _), *others = pictures_of(RIGS[0])
+    rolls = [(frame, dice) for kind, frame, dice in others if kind in ("plain", "touching")]
+    shaken, jumped = Film(), Film()
+    jumped.roll(rolls[-1][0], no_cup)
+    for frame, dice in rolls:
+        assert shaken.roll(frame, no_cup) == [(Rolled, dice)]
+        assert jumped.hold(frame) == [(Changed, dice)]
+
+
+def test_the_demo_stage_plays_rolls_and_a_kept_die(tmp_path):
+    stage, film = Stage(tmp_path / "cup.jpg", seed=1), Film()
+
+    def watch():
+        return film.hold(cv2.imread(str(tmp_path / "cup.jpg")))
+
+    assert watch() == []
+    for faces, dice in [([3, 3], (3, 3)), ([3, 3], (3, 3)), ([1, 2], (2, 1)), ([4], None)]:
+        stage.raise_cup()
+        assert watch() == []
+        stage.set_down(faces)
+        assert watch() == [(Rolled, dice)]
+    assert film.sightings[-1].reason == "one-die"
+    stage.add_die(6)
+    assert watch() == [(Changed, (6, 4))]
+
+
+def test_a_roll_is_told_on_the_third_still_frame_with_a_small_photo(film):
+    film.hold(NO_CUP)
+    assert film.play([ELSEWHERE] * 2) == []
+    assert film.play([ELSEWHERE]) == [(Rolled, (6, 4))]
+    photo = film.sightings[-1].photo
+    assert len(photo) < 30_000
+    shown = cv2.imdecode(np.frombuffer(photo, np.uint8), cv2.IMREAD_COLOR)
+    assert cv2.PSNR(shown, cv2.resize(render(ELSEWHERE), (480, 360))) > 30
+
+
+def test_the_same_numbers_elsewhere_are_a_new_roll(film):
+    assert film.roll(lying(replace(LEFT, x=8, y=18), replace(RIGHT, x=-12, y=-14))) == [(Rolled, (2, 1))]
+
+
+def test_dice_rattled_on_the_window_are_a_roll(film):
+    assert film.play(tumbling(10)) + film.hold(ELSEWHERE) == [(Rolled, (6, 4))]
+
+
+def test_dice_knocked_over_are_no_roll(film):
+    assert film.play(tumbling(3)) + film.hold(ELSEWHERE) == [(Changed, (6, 4))]
+
+
+def test_a_die_turned_slowly_by_hand_is_no_roll(film):
+    turning = [lying(LEFT, replace(RIGHT, tilt=tilt, smear=(3, 0))) for tilt in range(5, 90, 5)]
+    assert film.play(turning) + film.hold(lying(LEFT, replace(RIGHT, pips=4))) == [(Changed, (3, 1))]
+
+
+def test_a_nudge_and_a_sliding_box_are_nothing(film):
+    assert film.hold(shifted(MIA, 2, 1, turn=8)) == []
+    sliding = [shifted(MIA, 0, step, turn=2 * step) for step in range(12)]
+    assert film.play(sliding) + film.hold(sliding[-1]) == []
+
+
+def test_a_peek_is_told_once_the_lid_is_back(film):
+    assert film.hold(replace(MIA, cup="open"), 2) == []
+    assert film.hold(MIA) == [(Opened, None)]
+    assert film.sightings[-1].seconds == pytest.approx(2, abs=0.2)
+
+
+@pytest.mark.parametrize("twist", [0, 30, -30])
+def test_a_cup_raised_and_put_back_is_no_roll(film, twist):
+    places = [complex(die.x, die.y) * np.exp(1j * np.radians(twist)) + 1 for die in MIA.dice]
+    dice = [replace(d, x=at.real, y=at.imag, angle=d.angle + twist) for d, at in zip(MIA.dice, places, strict=True)]
+    assert film.roll(lying(*dice)) == [(Opened, None)]
+
+
+@pytest.mark.parametrize("refusal", [None, "unclear"])
+@pytest.mark.parametrize("change", [{"light": 0.35}, {"light": 1.6}, {"glare": 15}, {"blur": 2.5}, {"spill": 6}])
+def test_light_over_unmoved_dice_is_nothing_even_if_it_hides_them(film, change, refusal):
+    film.refuse(refusal)
+    assert film.hold(replace(MIA, **change), 1) == []
+    film.refuse(None)
+    assert film.hold(MIA) == []
+
+
+def test_lights_out_over_unmoved_dice_is_nothing(film):
+    assert film.hold(replace(MIA, light=0.01), 1) + film.hold(MIA) == []
+
+
+@pytest.mark.parametrize("pips", [1, 2, 3, 4, 6])
+def test_a_die_turned_on_the_spot_and_unreadable_is_not_vouched_for(film, pips):
+    film.refuse("unclear")
+    assert film.hold(lying(LEFT, replace(RIGHT, pips=pips))) == [(Changed, None)]
+
+
+def test_dice_that_moved_and_are_unreadable_are_not_vouched_for(film):
+    film.refuse("cocked")
+    assert film.hold(shifted(MIA, 4, 3)) == [(Changed, None)]
+    assert film.hold(shifted(MIA, 0, 6)) == []
+    film.refuse(None)
+    assert film.hold(MIA) == [(Changed, (2, 1))]
+
+
+def test_an_unreadable_roll_is_a_roll_and_may_become_readable(film):
+    film.hold(NO_CUP)
+    film.refuse("glare")
+    assert film.hold(replace(ELSEWHERE, glare=19)) == [(Rolled, None)]
+    assert film.sightings[-1].reason == "glare"
+    film.refuse(None)
+    assert film.hold(ELSEWHERE) == [(Changed, (6, 4))]
+
+
+def test_an_empty_cup_is_no_roll_nor_are_dice_laid_in_it():
+    film = Film()
+    assert film.roll(EMPTY) + film.hold(MIA) == []
+    assert film.roll(ELSEWHERE) == [(Rolled, (6, 4))]
+    assert film.hold(EMPTY) == [(Changed, None)]
+    assert film.play(tumbling(10)) + film.hold(MIA) == [(Rolled, (2, 1))]
+
+
+def test_a_ceiling_that_the_reader_is_unsure_of_is_no_cup():
+    film = Film()
+    for scene, dice in [(MIA, (2, 1)), (ELSEWHERE, (6, 4))]:
+        film.refuse("unclear")
+        assert film.hold(NO_CUP, 2) == []
+        film.refuse(None)
+        assert film.hold(scene) == [(Rolled, dice)]
+
+
+def test_a_cup_shaken_in_a_dark_room_is_a_roll(film):
+    assert film.roll(ELSEWHERE, replace(NO_CUP, rig=replace(RIG, room=(6, 6, 6)))) == [(Rolled, (6, 4))]
+
+
+def test_a_die_that_spins_on_is_waited_for(film):
+    flat, other = ELSEWHERE.dice
+    spinning = [lying(flat, replace(other, angle=25 * step, tilt=35)) for step in range(9)]
+    assert film.hold(NO_CUP) + film.play(spinning * 8) == []
+    assert film.hold(ELSEWHERE) == [(Rolled, (6, 4))]
+
+
+def test_a_blur_that_never_clears_is_an_unreadable_roll_in_the_end(film):
+    film.hold(NO_CUP)
+    film.refuse("moving")
+    assert film.hold(ELSEWHERE, 2) == []
+    assert film.hold(ELSEWHERE, 2) == [(Rolled, None)]
+
+
+@pytest.mark.parametrize("misread", range(2))
+def test_one_frame_that_reads_otherwise_is_never_believed(film, misread):
+    film.hold(NO_CUP)
+    film.play([ELSEWHERE])
+    film.overruled = iter([None] * misread + [true_reading(MIA)])
+    assert film.hold(ELSEWHERE) == [(Rolled, None)]
+
+
+def test_one_refused_frame_does_not_cost_the_roll(film):
+    film.hold(NO_CUP)
+    film.play([ELSEWHERE])
+    film.overruled = iter([Reading("unsure", reason="unclear")])
+    assert film.hold(ELSEWHERE) == [(Rolled, (6, 4))]
+
+
+@pytest.mark.parametrize("first", [MIA, replace(MIA, light=0.01)], ids=["lit", "lights-off"])
+def test_dice_that_lay_there_at_the_start_never_count(first):
+    film = Film()
+    assert film.hold(first, 1) + film.hold(MIA) + film.hold(lying(LEFT, replace(RIGHT, pips=2))) == []
+    assert film.roll(ELSEWHERE) == [(Rolled, (6, 4))]
+
+
+def test_a_flickering_lamp_hides_no_roll(film):
+    film.hold(NO_CUP)
+    assert film.play([ELSEWHERE, replace(ELSEWHERE, light=0.6)] * 10) == [(Rolled, (6, 4))]
+
+
+def test_a_still_picture_is_not_read_again(film):
+    readings = film.readings
+    assert film.hold(MIA, 10) == []
+    assert film.readings == readings
+
+
+def test_only_the_window_is_watched():
+    film, outside = Film(window=(0.5, 0.5, 0.38)), Die(2, 54, 0)
+    assert film.roll(render(lying(LEFT, RIGHT, outside))) == [(Rolled, (2, 1))]
+    readings = film.readings
+    assert (film.hold(MIA), film.readings) == ([], readings)
+
+
+def test_a_camera_above_sees_the_top_faces():
+    assert Film(seen_from="above").roll(MIA) == [(Rolled, (6, 5))]
+
+
+def test_what_is_sent_and_when_does_not_depend_on_the_faces():
+    def timeline(left, right):
+        film, scene = Film(), lying(replace(LEFT, pips=left), replace(RIGHT, pips=right))
+        turn = [NO_CUP, scene, replace(scene, cup="open"), shifted(scene, 2, 0), NO_CUP, scene]
+        told = [[kind for kind, _ in film.play([picture])] for picture in turn for _ in range(7)]
+        return told, [seen for seen in film.sightings if isinstance(seen, Opened)]
+
+    first, *others = (timeline(*pips) for pips in [(6, 5), (1, 1), (2, 3), (4, 4)])
+    assert [kinds for kinds in first[0] if kinds] == [[Rolled], [Opened], [Opened]]
+    assert all(other == first for other in others)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_sequence_leaves_the_watcher_stuck(seed):
+    rng, film = np.random.default_rng(seed), Film()
+    junk = [np.zeros((480, 640, 3), np.uint8), rng.integers(256, size=(90, 50, 3), dtype=np.uint8)]
+    junk += [random_scene(rng, kind) for kind in rng.choice(list(KINDS), 8)]
+    for index in rng.integers(len(junk), size=30):
+        film.play([junk[index]] * rng.integers(1, 9))
+    film.hold(NO_CUP)
+    assert film.hold(MIA) == [(Rolled, (2, 1))]

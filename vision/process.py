@@ -1,0 +1,221 @@
+"""Runs the camera in a child process, and replaces the child when it hangs: a thread stuck in a driver can't be killed.
+
+Imports no OpenCV, so that the server process stays small.
+"""
+
+import logging
+import os
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from vision.messages import (
+    Answer,
+    Ask,
+    Beat,
+    CameraError,
+    CameraSettings,
+    Configure,
+    Health,
+    Report,
+    Request,
+    Sighting,
+    Snapshot,
+)
+
+__all__ = ["CameraError", "CameraProcess", "Timeouts"]
+
+log = logging.getLogger(__name__)
+
+OFF = Health("missing", "The camera is turned off")
+CHILD_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OPENCV_FFMPEG_THREADS": "1",
+    "OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT": "3",  # seconds that a stalled USB read blocks
+    "MALLOC_ARENA_MAX": "1",
+}
+
+
+@dataclass(frozen=True)
+class Timeouts:
+    """In seconds."""
+
+    heartbeat: float = 2
+    opening: float = 30  # loading OpenCV and picamera2 from a memory card is slow
+    restart: float = 0.5
+    answer: float = 30
+
+
+class CameraProcess:
+    """`on_sighting` is called from one background thread. It should return soon, and not call this object."""
+
+    def __init__(
+        self, settings: CameraSettings, on_sighting: Callable[[Sighting], None], timeouts: Timeouts | None = None
+    ) -> None:
+        self._setup = Configure(settings)
+        self._on_sighting = on_sighting
+        self._timeouts = timeouts or Timeouts()
+        self._lock = threading.RLock()  # guards the child and its settings
+        self._child: subprocess.Popen[bytes] | None = None
+        self._health: Health | None = None
+        self._asking = threading.Lock()
+        self._answers: queue.SimpleQueue[Answer] = queue.SimpleQueue()
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._supervise, name="camera", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        """The child holds nothing worth saving, and the kernel frees its camera."""
+        self._stopping.set()
+        self._kill()
+        if self._thread.is_alive():
+            self._thread.join(0.4)
+
+    def configure(self, settings: CameraSettings) -> None:
+        with self._lock:
+            same_source = settings.source == self._setup.settings.source
+            self._setup = Configure(settings, self._setup.device if same_source else None)
+            if same_source:
+                self._send(self._setup)
+            else:
+                self._kill()
+
+    def snapshot(self) -> Snapshot:
+        """The newest frame with its reading. It shows the dice, so it is for use between games."""
+        snapshot = self._ask(Ask("snapshot")).snapshot
+        assert snapshot is not None
+        return snapshot
+
+    def focus(self) -> CameraSettings:
+        """Sweep the lens and keep the sharpest position. Returns the settings now in force."""
+        return self._tune(Ask("focus"))
+
+    def lock_exposure(self) -> CameraSettings:
+        """Let the exposure settle and hold it. Returns the settings now in force."""
+        return self._tune(Ask("lock-exposure"))
+
+    def _tune(self, ask: Ask) -> CameraSettings:
+        settings = self._ask(ask).settings
+        assert settings is not None
+        self.configure(settings)
+        return settings
+
+    def _ask(self, ask: Ask) -> Answer:
+        with self._asking:
+            with self._lock:
+                health = self._health
+                if health and health.fault not in (None, "starting"):
+                    raise CameraError(health.detail)
+                if self._child is None:
+                    raise CameraError("The camera is not running")
+                answers = self._answers = queue.SimpleQueue()
+                self._send(ask)
+            try:
+                answer = answers.get(timeout=self._timeouts.answer)
+            except queue.Empty:
+                self._kill()  # or its late answer would be taken for the next one
+                raise CameraError("The camera did not answer") from None
+        if answer.error is not None:
+            raise CameraError(answer.error)
+        return answer
+
+    def _send(self, request: Request) -> None:
+        with self._lock, suppress(OSError):  # the supervisor notices a dead child
+            if self._child and self._child.stdin:
+                self._child.stdin.write(msgspec.json.encode(request) + b"\n")
+
+    def _kill(self) -> None:
+        with self._lock:
+            child, self._child = self._child, None
+            if child:
+                child.kill()
+                self._answers.put(Answer(error="The camera stopped"))
+
+    def _supervise(self) -> None:
+        while not self._stopping.is_set():
+            if self._setup.settings.source == "none":
+                self._tell(OFF)
+            else:
+                try:
+                    self._run_child()
+                except OSError as error:
+                    self._tell(Health("missing", f"Can't start the camera's process: {error}"))
+            self._stopping.wait(self._timeouts.restart)
+
+    def _run_child(self) -> None:
+        with self._lock:
+            if self._stopping.is_set():
+                return
+            child = self._child = _spawn()
+            self._send(self._setup)
+        if self._health in (None, OFF):
+            self._tell(Health("starting"))
+        reports: queue.SimpleQueue[Report | None] = queue.SimpleQueue()
+        listener = threading.Thread(target=_listen, args=(child, reports), name="camera-pipe", daemon=True)
+        with child:  # waits for it to end, so there is never a second one
+            listener.start()
+            cause = self._relay(child, reports)
+            replaced = self._child is not child
+            self._kill()
+            self._tell(Health("starting") if replaced else Health("stalled", cause))
+            listener.join()
+
+    def _relay(self, child: subprocess.Popen[bytes], reports: queue.SimpleQueue[Report | None]) -> str:
+        """Pass reports on for as long as they come, and return why they stopped."""
+        patience = self._timeouts.opening
+        with suppress(queue.Empty):
+            while (report := reports.get(timeout=patience)) is not None:
+                if isinstance(report, Beat):
+                    patience = self._timeouts.opening if report.opening else self._timeouts.heartbeat
+                    with self._lock:
+                        if self._child is child:
+                            self._setup = Configure(self._setup.settings, report.device)
+                elif isinstance(report, Answer):
+                    self._answers.put(report)
+                else:
+                    self._tell(report)
+            return "The camera's process ended"
+        return "The camera stopped answering"
+
+    def _tell(self, sighting: Sighting) -> None:
+        if self._stopping.is_set() or sighting == self._health:
+            return
+        if isinstance(sighting, Health):
+            self._health = sighting
+        try:
+            self._on_sighting(sighting)
+        except Exception:
+            log.exception("A sighting was dropped")
+
+
+def _spawn() -> subprocess.Popen[bytes]:
+    # -P and the path: the child must import this very package, not a folder named "vision" in the working directory.
+    path = os.pathsep.join(filter(None, [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")]))
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "vision.lookout"],
+        bufsize=0,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env={**os.environ, **CHILD_ENVIRONMENT, "PYTHONPATH": path},
+        start_new_session=True,  # Ctrl-C is for the parent
+    )
+
+
+def _listen(child: subprocess.Popen[bytes], reports: queue.SimpleQueue[Report | None]) -> None:
+    assert child.stdout is not None
+    decoder = msgspec.json.Decoder(Report)
+    with open(child.stdout.fileno(), "rb", closefd=False) as pipe:
+        for line in pipe:
+            with suppress(msgspec.DecodeError):  # cut short by a kill, or printed by a library as it loaded
+                reports.put(decoder.decode(line))
+    reports.put(None)
