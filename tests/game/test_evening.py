@@ -1,0 +1,104 @@
+"""Seats, names and the table's housekeeping."""
+
+import pytest
+
+from companion.game.errors import Refused
+from tests.game.script import Game
+
+
+def names(game):
+    return [player["name"] for player in game["players"]]
+
+
+@pytest.mark.parametrize(
+    ("players", "kind"),
+    [
+        (["Ann"], "seats"),
+        ([f"P{n}" for n in range(21)], "seats"),
+        (["Ann", " aNN "], "same-name"),
+        (["Mary Jo", "MaryJo"], "same-name"),
+        (["Zo\u00eb", "Zoe\u0308"], "same-name"),
+        (["Ann", "A\u200bnn"], "same-name"),
+        (["Ann", "  "], "bad-name"),
+        (["Ann", "x" * 25], "bad-name"),
+        (["Ann", "\x1b[2J"], "bad-name"),
+        (["Ann", "\u202eneB"], "bad-name"),
+    ],
+)
+def test_seats_that_are_refused(players, kind):
+    with pytest.raises(Refused) as refusal:
+        Game(players=players)
+    assert refusal.value.kind == kind
+
+
+def test_names_in_any_script():
+    players = ["李", "O'Neil", "<b>", "👩\u200d🚀", "مريم", *(f"P{n}" for n in range(15))]
+    assert names(Game(players=players)) == players
+
+
+def test_the_pi_needs_a_hidden_roll_and_pressed_bids():
+    assert Game("open-mexico").refuses("join", player="Pi", level=1) == "pi-rules"
+    assert Game(bids="spoken").refuses("join", player="Pi", level=1) == "pi-rules"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"do": "join", "player": "Dan"},
+        {"do": "leave", "player": "Cat"},
+        {"do": "sit-out", "player": "Cat"},
+        {"do": "reorder", "players": ["Cat", "Ben", "Ann"]},
+        {"do": "lives", "player": "Cat", "lives": 0},
+        {"do": "void"},
+    ],
+)
+def test_a_change_of_seats_voids_the_round_and_undo_brings_it_back(change):
+    game = Game().turn(54, 54)
+    before = game.view
+    game.do(**change)
+    assert (game["bid"], game["turn"], game.notices, sum(game.penalties)) == (None, "Ann", ["round-voided"], 0)
+    assert game.undo().view == before | {"seq": game["seq"]}
+
+
+def test_a_latecomer_has_the_lives_of_the_weakest():
+    assert Game().turn(31, 65).lift().do("join", player="Dan").lives == [5, 6, 6, 5]
+
+
+def test_when_the_opener_leaves_the_next_player_opens_and_the_last_one_left_wins():
+    game = Game().do("leave", player="Ann")
+    assert (names(game), game["turn"]) == (["Ben", "Cat"], "Ben")
+    assert game.do("leave", player="Ben")["winner"] == "Cat"
+
+
+def test_who_sits_out_is_skipped_until_back_or_needed():
+    game = Game(lives=1).do("sit-out", player="Ben")
+    assert game.refuses("sit-out", player="Cat") == "too-few"
+    assert game.turn(65, 31)["turn"] == "Cat"
+    assert (game.lift()["over"], game["players"][1]["sitting_out"]) == (False, False)
+    assert Game().do("sit-out", player="Ben").do("sit-in", player="Ben").turn(31, 31)["turn"] == "Ben"
+
+
+def test_lives_set_by_hand_leave_the_round_alone_and_bring_a_player_back():
+    assert Game().turn(31, 54).do("lives", player="Cat", lives=2)["bid"] == 54
+    game = Game(lives=1).turn(65, 31).lift().do("lives", player="Ben", lives=1)
+    assert game.turn(31, 31).turn(31, 32)["turn"] == "Ben"
+    assert game.refuses("lives", player="Ben", lives=21) == "bad-lives"
+    assert game.refuses("lives", player="Bob", lives=2) == "no-such-player"
+
+
+def test_a_new_order_names_everyone_once():
+    assert Game().refuses("reorder", players=["Ann", "Ben", "Ben"]) == "bad-order"
+
+
+def test_no_undo_brings_back_a_round_that_the_game_was_ended_in():
+    game = Game().turn(31, 65).lift().turn(54, 54).turn(42, 61).do("end").undo()
+    assert (game["over"], game["bid"], game["cup"], game.lives) == (False, None, "waiting", [5, 6, 6])
+    assert (game.undo()["bid"], game.lives) == (None, [5, 6, 6])
+    assert game.undo()["bid"] == 65
+
+
+def test_nor_one_whose_unlifted_dice_a_recap_has_shown():
+    def conceded(recap):
+        return Game(players=["Ann", "Ben"], lives=1, concede=True, recap=recap).turn(31, 21).do("concede").undo()
+
+    assert (conceded(False)["bid"], conceded(True)["bid"]) == (21, None)
