@@ -210,8 +210,8 @@ git -C "$root/root/clone" checkout --quiet .
 check "a short hotspot password is refused" refused "8 to 63" inside "$INSTALL" hotspot <<<short
 check "NetworkManager loads the hotspot, odd characters and all" hotspot_loads
 check "the hotspot is removed" hotspot_goes
-check "mia may not reboot" refused "" as_service mia systemctl reboot
-check "another user may not power off" refused "" as_service nobody systemctl poweroff
+check "mia may not reboot" refused "denied" as_service mia systemctl reboot
+check "another user may not power off" refused "denied" as_service nobody systemctl poweroff
 check "mia may" powers_off
 check "it boots again" boot
 check "and the game is back" eventually game_is_there

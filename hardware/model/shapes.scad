@@ -1,0 +1,15 @@
+// Small shapes that the box and the cup share.
+
+$fa = 5;
+$fs = 0.6;
+hair = 0.01;  // makes a cut pass cleanly through a face
+
+module up(z) translate([0, 0, z]) children();
+module slab(from, to) up(from) linear_extrude(to - from) children();
+module around(count, radius, start = 0)
+    for (i = [0 : count - 1]) rotate(start + i * 360 / count) translate([radius, 0]) children();
+
+module ring(inner, outer) difference() {
+    circle(outer);
+    circle(inner);
+}
