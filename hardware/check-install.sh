@@ -117,8 +117,23 @@ sys.exit(not numpy.__file__.startswith("/usr/lib/python3/dist-packages/"))'
 
 runs_as_its_user() { [[ $(inside stat --format %U "/proc/$(service MainPID)") == mia && $(inside id mia) == *gpio* ]]; }
 unit_verifies() { [[ -z $(inside systemd-analyze verify /etc/systemd/system/mia.service 2>&1) ]]; }
-doctor_runs() { [[ $(inside mia-doctor 2>&1 | tee /dev/stderr) =~ [Cc]amera ]] && ! grep -q Traceback "$work/log"; }
 power_saving_is_off() { [[ $(inside NetworkManager --print-config) == *wifi.powersave=2* ]]; }
+
+doctor_reads_dice() {
+    local output
+    output=$(inside mia-doctor 2>&1 </dev/null)
+    echo "$output"
+    [[ $output =~ ok\ +Reader && $output =~ ok\ +Database && $output != *Traceback* ]]
+}
+
+starts_read_only() {
+    local folder folders=(/tmp /var/tmp /var/lib/mia)
+    inside systemctl stop mia.service
+    for folder in "${folders[@]}"; do inside mount --bind --read-only "$folder" "$folder" || return 1; done
+    inside systemctl start mia.service && get /api/state || return 1
+    inside systemctl stop mia.service && inside umount "${folders[@]}" && inside systemctl start mia.service &&
+        game_is_there
+}
 
 comes_back_after() {
     local before
@@ -183,6 +198,7 @@ prepare_root
 check "$RELEASE boots" boot
 check "it gets NetworkManager and a gpio group" imitate_pi_os
 check "install" inside "$INSTALL"
+sed -n '/Starting the new version/,$p' "$work/log"
 check "numpy is the system's own" uses_system_numpy
 cat "$work/log"
 check "the unit verifies" unit_verifies
@@ -190,11 +206,12 @@ check "the service runs as mia" runs_as_its_user
 check "the page answers by name" get / --header 'Host: mia.local'
 check "the page answers by number" get / --header 'Host: 127.0.0.1'
 check "a game starts" post '{"do": "new", "players": ["Ann", "Ben"], "rules": "mia"}'
-check "the doctor runs" doctor_runs
+check "the doctor reads its test picture" doctor_reads_dice
 check "Wi-Fi power saving is off" power_saving_is_off
 check "the watchdog leaves a healthy service alone" left_alone_by_watchdog
 check "a killed service comes back with its game" comes_back_after KILL
 check "so does a hung one" comes_back_after STOP
+check "it starts on a read-only card" starts_read_only
 check "a second install keeps the game" installs_as none
 
 next_version 'MARKER = "new"'
