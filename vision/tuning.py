@@ -18,10 +18,10 @@ def snapshot(frame: Frame, window: Window | None) -> Snapshot:
     reading = reader.read(View(frame, window).picture)
     picture = overlay.draw(frame, reading)
     if window:
-        outline, _ = cv2.findContours(disc(*frame.shape[:2], window), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        outline, _ = cv2.findContours(disc(frame.shape[:2], window), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         cv2.drawContours(picture, outline, -1, OUTLINE, 2)
     blown = cv2.inRange(frame, np.full(3, BLOWN), np.full(3, 255))
-    glare = reading.reason == "glare" or cv2.mean(blown, inside_cup(*blown.shape, window))[0] > 255 * GLARE_SHARE
+    glare = reading.reason == "glare" or cv2.mean(blown, inside_cup(blown.shape, window))[0] > 255 * GLARE_SHARE
     return Snapshot(jpeg(picture), reading.pips, reading.reason, glare, find_window(frame))
 
 
@@ -43,7 +43,7 @@ def sharpest(frame_at: Callable[[float], Frame], far: float, near: float, window
     def sharpness(position: float) -> float:
         grey = cv2.GaussianBlur(cv2.cvtColor(frame_at(position), cv2.COLOR_BGR2GRAY), (3, 3), 0)
         edges = np.square(cv2.Laplacian(grey, cv2.CV_32F))
-        return cv2.mean(edges, inside_cup(*grey.shape, window))[0]
+        return cv2.mean(edges, inside_cup(grey.shape, window))[0]
 
     coarse, step = np.linspace(far, near, COARSE_STEPS, retstep=True)
     scores = [sharpness(position) for position in coarse.tolist()]

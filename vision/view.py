@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 from vision.reading import Face
 
 Frame = NDArray[np.uint8]
+Levels = NDArray[np.float32]
 Window = tuple[float, float, float]  # as in CameraSettings
 
 CELL = 8  # pixels a side: a pip covers about two cells
 NOISE = 9  # grey levels by which a cell may differ without anything having moved
 FLICKER = 1.25  # the factor by which the whole picture's brightness may swing
 BLACK, DAYLIT, BLOWN = 30, 80, 250  # grey levels
+EVEN = 0.035  # the LEDs shade a cup by more than this from wall to lid, but don't reach the ceiling
 USUAL_WINDOW: Window = (0.5, 0.5, 0.42)  # until it is set
 EVERYTHING: Window = (0.5, 0.5, 1)
 PATCH = 36  # pixels a side of a die's patch
@@ -63,19 +65,21 @@ class View:
     def shows_room(self, closed: "View | None") -> bool:
         """Light from the room fills the window: it is bright, and either even or far brighter than the closed cup."""
         low = np.percentile(self._inside, 15)
-        return bool(low > DAYLIT and (self._is_even or (closed and low > 2 * np.median(closed._inside))))
+        brighter = closed is not None and low > 2 * np.median(closed._inside)
+        return bool(low > DAYLIT and (brighter or _unevenness(self._inside) < EVEN))
 
     def shows_same_cup(self, other: "View") -> bool:
         """Both show the shaded inside of a cup, alike but for the dice."""
-        if self._cells.shape != other._cells.shape or self._is_even:
+        if self._cells.shape != other._cells.shape or _unevenness(self._inside) < EVEN:
             return False
-        return bool(np.median(np.abs(self._inside - other._inside)) < 0.08 * np.median(self._inside))
+        gains = (self._inside + 1) / (other._inside + 1)
+        return bool(1 / FLICKER < np.median(gains) < FLICKER and _unevenness(gains) < _unevenness(self._inside))
 
     def is_opened(self, closed: "View", faces: Iterable[Face]) -> bool:
         """Light falls in from above: a patch beside the dice, wider than a glint, has gained on all the rest."""
         if self._cells.shape != closed._cells.shape:
             return False
-        seen = disc(*self._grey.shape, self._window or EVERYTHING) > 0
+        seen = disc(self._grey.shape, self._window or EVERYTHING) > 0
         gain = np.median((self._grey[seen] + 1) / (closed._grey[seen] + 1))
         lit = (self._grey > 1.4 * gain * closed._grey + 10).astype(np.uint8)
         for face in faces:
@@ -85,38 +89,34 @@ class View:
     def still_shows(self, face: Face, earlier: "View") -> bool:
         """The die that was read in the earlier view lies there untouched, whatever the light does now."""
         then, now = earlier._patch(face), self._patch(face)
-        glare = cv2.dilate(((now >= BLOWN) & (then < BLOWN)).astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
-        return _edges_agree(then, now) and _pips_agree(then, now, glare)
+        blown = (now >= BLOWN) & (then < BLOWN - NOISE)
+        glare = cv2.dilate(blown.any(axis=2).astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
+        then, now = then.mean(axis=2), now.mean(axis=2)
+        return _edges_agree(then, now, glare) and _pips_agree(then, now, glare)
 
     def photo(self) -> bytes:
         picture = self.picture
         if self._window:
-            left, top, width, height = cv2.boundingRect(disc(*picture.shape[:2], self._window))
+            left, top, width, height = cv2.boundingRect(disc(picture.shape[:2], self._window))
             picture = picture[top : top + max(height, 1), left : left + max(width, 1)]
         scale = min(PHOTO / picture.shape[0], 1)
         return jpeg(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
 
     @cached_property
-    def _grey(self) -> NDArray[np.float32]:
+    def _grey(self) -> Levels:
         return np.asarray(self._cells.mean(axis=2), np.float32)
 
     @cached_property
-    def _inside(self) -> NDArray[np.float32]:
-        return self._grey[inside_cup(*self._grey.shape, self._window) > 0]
+    def _inside(self) -> Levels:
+        return self._grey[inside_cup(self._grey.shape, self._window) > 0]
 
-    @property
-    def _is_even(self) -> bool:
-        """The LEDs shade a cup from its wall to its lid, but don't reach the ceiling."""
-        low, middle, high = np.percentile(self._inside, [15, 50, 85])
-        return bool(high - low <= max(0.06 * middle, 2))
-
-    def _patch(self, face: Face) -> NDArray[np.float32]:
-        """The face upright, with a margin, in grey."""
+    def _patch(self, face: Face) -> Levels:
+        """The face upright, with a margin."""
         side = 2 * PATCH
         to_patch = cv2.getRotationMatrix2D((face.x, face.y), face.angle, 2 * FACE / face.size)
         to_patch[:, 2] = to_patch[:, 2] + (side - 1) / 2 - np.array([face.x, face.y])
         patch = cv2.resize(cv2.warpAffine(self._frame, to_patch, (side, side)), (PATCH, PATCH))
-        return np.asarray(patch.mean(axis=2), np.float32)
+        return np.asarray(patch, np.float32)
 
 
 def jpeg(picture: MatLike) -> bytes:
@@ -124,37 +124,44 @@ def jpeg(picture: MatLike) -> bytes:
 
 
 @lru_cache(maxsize=8)
-def disc(height: int, width: int, window: Window) -> Frame:
+def disc(shape: tuple[int, ...], window: Window) -> Frame:
     """A mask of the window for a picture of this size."""
-    mask = np.zeros((height, width), np.uint8)
+    height, width = shape
+    mask = np.zeros(shape, np.uint8)
     centre = round(window[0] * (width - 1)), round(window[1] * (height - 1))
     cv2.circle(mask, centre, round(window[2] * height), (255,), -1)
     return mask
 
 
-def inside_cup(height: int, width: int, window: Window | None) -> Frame:
+def inside_cup(shape: tuple[int, ...], window: Window | None) -> Frame:
     """A mask of the window less its rim, which the cup may not cover."""
     x, y, radius = window or USUAL_WINDOW
-    return disc(height, width, (x, y, 0.8 * radius))
+    return disc(shape[:2], (x, y, 0.8 * radius))
 
 
 def _masked(picture: MatLike, window: Window | None) -> MatLike:
-    return cv2.bitwise_and(picture, picture, mask=disc(*picture.shape[:2], window)) if window else picture
+    return cv2.bitwise_and(picture, picture, mask=disc(picture.shape[:2], window)) if window else picture
 
 
-def _edges_agree(then: NDArray[np.float32], now: NDArray[np.float32]) -> bool:
+def _unevenness(levels: Levels) -> float:
+    """The median deviation as a share of the median, which dice and scratches are too small to sway."""
+    middle = np.median(levels)
+    return float(np.median(np.abs(levels - middle)) / max(middle, 1e-3))
+
+
+def _edges_agree(then: Levels, now: Levels, glare: NDArray[np.bool_]) -> bool:
     """The old edges still run the same way. Their sign is ignored, since a peek turns a dark backdrop bright."""
     old, new = (np.square(_slopes(patch)) for patch in (then, now))  # squaring doubles the angle, which drops the sign
-    weights = np.sqrt(np.abs(old))
+    weights = np.sqrt(np.abs(old)) * np.where(glare, 0.1, 1)
     return bool((weights * np.cos(np.angle(new) - np.angle(old)) * (new != 0)).sum() > 0.55 * weights.sum())
 
 
-def _slopes(patch: NDArray[np.float32]) -> NDArray[np.complex64]:
+def _slopes(patch: Levels) -> NDArray[np.complex64]:
     soft = cv2.GaussianBlur(patch, (3, 3), 0)
     return np.asarray(cv2.Sobel(soft, -1, 1, 0) + 1j * cv2.Sobel(soft, -1, 0, 1), np.complex64)
 
 
-def _pips_agree(then: NDArray[np.float32], now: NDArray[np.float32], glare: NDArray[np.bool_]) -> bool:
+def _pips_agree(then: Levels, now: Levels, glare: NDArray[np.bool_]) -> bool:
     """No pip has come or gone, wherever glare lets one see: turning a four into a five leaves most edges alone."""
     places = np.ix_(*2 * [PATCH // 2 + np.array([-FACE, 0, FACE]) // 4])
     old, new = ((cv2.blur(patch, (4, 4)) - cv2.medianBlur(patch.astype(np.uint8), 13))[places] for patch in (then, now))

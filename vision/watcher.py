@@ -50,7 +50,7 @@ class Watcher:
         # The cup
         self._closed: View | None = None
         self._opened_at: float | None = None
-        self._vacant: View | None = None  # at rest with no dice
+        self._vacant: View | None = None  # the last picture at rest, if it had no dice and the next came in one jump
 
     def step(self, frame: Frame, now: float) -> list[Sighting]:
         """Take the next BGR frame. `now` is in seconds on a monotonic clock."""
@@ -58,8 +58,7 @@ class Watcher:
         if self._absent:
             self._note_absence(self._absent, now)
         if self._anchor is None or view.differs(self._anchor):
-            if self._judged and self._vacant:
-                self._lost_at = None  # what follows must be a shake of its own, if this was an empty cup
+            self._vacant = self._vacant if self._judged else None
             self._anchor, self._moved_at, self._judged, self._looks = view, now, False, []
             return self._follow(view, now)
         return [] if self._judged else self._settle(view, now)
@@ -119,8 +118,6 @@ class Watcher:
         if now - self._lost_at < SHAKE:
             return
         self._shaken = True
-        if not self._judged:
-            self._vacant = None
         if look.is_blank and not look.view.is_black and self._opened_at is None:
             self._opened_at = self._lost_at
 

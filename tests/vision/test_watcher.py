@@ -221,7 +221,7 @@ def test_an_unreadable_roll_is_a_roll_and_may_become_readable(film):
     assert film.hold(ELSEWHERE) == [(Changed, (6, 4))]
 
 
-def test_an_empty_cup_is_no_roll_nor_are_dice_laid_in_it():
+def test_an_empty_cup_is_no_roll_nor_is_a_jump_from_it_to_dice():
     film = Film()
     assert film.roll(EMPTY) + film.hold(MIA) == []
     assert film.roll(ELSEWHERE) == [(Rolled, (6, 4))]
