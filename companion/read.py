@@ -1,0 +1,105 @@
+"""`mia read`: says what the dice in some pictures show."""
+
+import itertools
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.overlay import draw
+from vision.pictures import PictureError, load
+from vision.reader import read
+from vision.reading import Reading, Reason, Side
+
+PROGRESS_EVERY = 2.0  # seconds
+ADVICE: dict[Reason, str] = {
+    "no-dice": "No dice found. Show both, whole and from straight on.",
+    "one-die": "A roll needs two dice.",
+    "too-many": "A roll needs just two dice.",
+    "stacked": "One die lies on another. Shake again.",
+    "cocked": "A die is not lying flat, or is seen too much from the side. Shake again.",
+    "moving": "The dice are blurred. Let them come to rest, and hold the camera still.",
+    "glare": "Glare hides the pips. Move the dice or the light.",
+    "dark": "The picture is too dark. Add light.",
+    "unclear": "A die can't be made out. Shake again, or wipe the window and check the focus.",
+}
+
+
+def run(paths: list[str], *, as_json: bool, seen_from: Side, out: Path | None) -> int:
+    """Prints a line for each picture. Returns 1 if any could not be opened or its drawing not be saved."""
+    failed = False
+    for path in with_progress(paths):
+        try:
+            frame = load(path)
+        except PictureError as error:
+            failed = True
+            if as_json:
+                print(_json(path, "error", [], None, str(error)), flush=True)
+            else:
+                print(f"{_name(path)}: {error}", file=sys.stderr)
+            continue
+        reading = read(frame)
+        if as_json:
+            print(_json(path, reading.status, reading.pips, _roll(reading, seen_from), reading.reason), flush=True)
+        else:
+            print(f"{_name(path)}: {_words(reading, seen_from)}", flush=True)
+        if out is not None:
+            try:
+                _save(draw(frame, reading), out, Path(path).stem, paths)
+            except OSError as error:
+                failed = True
+                print(f"{_name(path)}: its drawing can't be saved in {out}: {error.strerror}", file=sys.stderr)
+    return int(failed)
+
+
+def with_progress(paths: list[str], clock: Callable[[], float] = time.monotonic) -> Iterator[str]:
+    told = clock()
+    for done, path in enumerate(paths):
+        if clock() - told >= PROGRESS_EVERY:
+            told = clock()
+            print(f"Read {done} of {len(paths)} pictures", file=sys.stderr)
+        yield path
+
+
+def _roll(reading: Reading, seen_from: Side) -> int | None:
+    dice = reading.dice(seen_from)
+    return 10 * dice[0] + dice[1] if dice else None
+
+
+def _json(path: str, status: str, faces: list[int], roll: int | None, reason: str | None) -> str:
+    return json.dumps({"file": path, "status": status, "faces": faces, "roll": roll, "reason": reason})
+
+
+def _words(reading: Reading, seen_from: Side) -> str:
+    if reading.reason is None:
+        return f"{_listed(reading.pips)} seen from {seen_from}, so the roll is {_roll(reading, seen_from)}."
+    if reading.status == "wrong-count":
+        count = "One die" if len(reading.faces) == 1 else f"{len(reading.faces)} dice"
+        return f"{count}, showing {_listed(reading.pips)}. {ADVICE[reading.reason]}"
+    return ("Not sure. " if reading.status == "unsure" else "") + ADVICE[reading.reason]
+
+
+def _listed(pips: list[int]) -> str:
+    *first, last = map(str, pips)
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _name(path: str) -> str:
+    """A file's name on one line, even if it holds control characters or bytes that are no text."""
+    return path if path.isprintable() else ascii(path)
+
+
+def _save(drawing: NDArray[np.uint8], folder: Path, stem: str, inputs: list[str]) -> None:
+    """Takes the first free name, so that no picture and no earlier drawing is ever overwritten."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in itertools.count(1):
+        target = folder / f"{stem}-read{f'-{number}' if number > 1 else ''}.png"
+        if not target.exists() and not target.is_symlink() and str(target) not in inputs:
+            with target.open("xb") as file:
+                file.write(cv2.imencode(".png", drawing)[1].tobytes())
+            return

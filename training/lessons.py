@@ -1,0 +1,113 @@
+"""Turns rendered pictures into batches for each network: turned, scaled and recoloured anew each time."""
+
+import cv2
+import numpy as np
+
+from training.paint import SIDE, between, unit
+from vision.reader.looks import CELL, CROP, FACE, TYPICAL, VERDICTS, for_finder, for_judge
+
+NOTHING = np.array([verdict == "nothing" for verdict in VERDICTS])
+PIPS = np.array([isinstance(verdict, int) for verdict in VERDICTS])
+LEVELS = np.arange(256) / 255
+
+
+class Pictures:
+    def __init__(self, folder):
+        labels = sorted(folder.glob("*.things.npy"))
+        self.things = np.concatenate([np.load(path) for path in labels])
+        self.frames = [frame for path in labels for frame in np.load(str(path).replace(".things", ".frames"))]
+        self.sizes = np.sqrt(np.abs(np.linalg.det(self.things["axes"][..., :2])))
+        self.is_die = (self.sizes > 0) & ~self.things["decoy"]
+        self.dice, self.decoys = np.argwhere(self.is_die), np.argwhere(self.things["decoy"])
+
+    def view(self, rng, index, at, scale, side, spin):
+        """A square of the picture around `at`, its dice, and their centres and axes in the square."""
+        x, y = unit(spin)
+        squeeze = np.eye(2) + rng.normal(0, 0.015, (2, 2))
+        matrix = scale * squeeze @ [[x, -y], [y, x]] @ np.diag([rng.choice([-1, 1]), 1])
+        shift = (side - 1) / 2 - matrix @ at
+        fine = int(np.clip(1 / scale + 0.35, 1, 4))
+        warp = np.column_stack([matrix * fine, shift * fine + (fine - 1) / 2])
+        square = cv2.warpAffine(self.frames[index], warp, (side * fine,) * 2, borderMode=cv2.BORDER_REPLICATE)
+        square = cv2.resize(square, (side, side), interpolation=cv2.INTER_AREA)
+        dice = self.things[index][self.is_die[index]]
+        return _recoloured(rng, square), dice, dice["at"] @ matrix.T + shift, matrix @ dice["axes"]
+
+
+def _recoloured(rng, square):
+    mix = np.eye(3)[rng.permutation(3)] * rng.uniform(0.8, 1.1, 3)
+    grey = 1 if rng.random() < 0.15 else rng.uniform(-0.3, 0.4)
+    square = cv2.transform(square, mix * (1 - grey) + grey * (mix.mean(axis=0) if grey < 1 else 1 / 3))
+    if rng.random() < 0.15:  # from a small picture
+        small = cv2.resize(square, None, fx=(share := rng.uniform(0.55, 0.9)), fy=share, interpolation=cv2.INTER_AREA)
+        square = cv2.resize(small, square.shape[:2])
+    return cv2.LUT(square, np.uint8(255 * LEVELS ** between(rng, 0.75, 1.35)))
+
+
+def for_the_judge(rng, pictures, count):
+    """Crops; the fair verdicts; the numbers that follow the verdicts in an answer; and which of those count."""
+    crops, fair, numbers, known = zip(*(_close_look(rng, pictures) for _ in range(count)), strict=True)
+    return for_judge(np.array(crops)), np.array(fair), np.float32(numbers), np.float32(known)
+
+
+def _close_look(rng, pictures):
+    chance = rng.random()
+    choice = pictures.decoys if chance < 0.1 else pictures.dice
+    index, row = choice[rng.integers(len(choice))]
+    at, size = pictures.things["at"][index, row], pictures.sizes[index, row]
+    if chance < 0.85:
+        error = rng.choice([0.4, 1])
+        at, size = at + rng.normal(0, 0.1 * error, 2) * size, size * np.exp(rng.normal(0, 0.15 * error))
+    elif chance < 0.93:  # a side face, a pip, a shadow or the gap between two dice
+        at, size = at + unit(rng.uniform(0, 7)) * rng.uniform(0.3, 1.1) * size, size * between(rng, 0.3, 1.4)
+    else:
+        at, size = rng.uniform(0, SIDE, 2), between(rng, 14, 260)
+    crop, dice, centres, axes = pictures.view(rng, index, at, FACE / size, CROP, rng.uniform(0, 7))
+    fair, numbers, known = NOTHING, np.zeros(10), np.zeros(10)
+    if len(dice):
+        sizes = np.sqrt(np.abs(np.linalg.det(axes[..., :2])))
+        shifts, growths = (centres - (CROP - 1) / 2) / FACE, np.log(sizes / FACE)
+        hidden = dice["fair"][:, VERDICTS.index("stacked")]
+        misses = np.maximum(np.hypot(*shifts.T) * FACE / sizes / 0.3, np.abs(growths) / 0.4)
+        best = np.argmin(misses + hidden)
+        if misses[best] < 1.6:
+            fair = dice["fair"][best] | (NOTHING & (misses[best] > 1))
+            numbers[:] = dice["bears"][best], growths[best], *shifts[best], *_shape(axes[best] / sizes[best])
+            known[:4] = not hidden[best] and misses[best] < 1.3
+            known[4:] = (fair & PIPS).any() and misses[best] < 1
+    return crop, fair, numbers, known
+
+
+def _shape(axes):
+    """Turn, stretch and lean, as in `Look`."""
+    along, across, lean = axes[0] + 1j * axes[1]
+    turn = (along / abs(along)) ** 4 + (across / abs(across)) ** 4
+    stretch = (along**2 + across**2) / (abs(along) ** 2 + abs(across) ** 2)
+    return np.array([turn / (abs(turn) + 1e-6), stretch, lean]).view(float)
+
+
+def for_the_finder(rng, pictures, count):
+    """Pictures; for each cell whether a die lies there, with its offset and size; and whether the cell counts."""
+    side = int(rng.choice([24, 40, 56, 72, 88, 104, 104, 128]))
+    squares, truths, known = zip(*(_wide_look(rng, pictures, side) for _ in range(count)), strict=True)
+    return np.array(squares), np.float32(truths), np.float32(known)
+
+
+def _wide_look(rng, pictures, side):
+    scale = side / SIDE * (rng.uniform(0.85, 1.15) if rng.random() < 0.7 else between(rng, 1, 3.5))
+    at = SIDE / 2 + rng.uniform(-1, 1, 2) * max(8, (SIDE - side / scale) / 2)
+    spin = np.pi / 2 * rng.integers(4) + rng.normal(0, 0.1)
+    square, dice, centres, axes = pictures.view(rng, rng.integers(len(pictures.frames)), at, scale, side, spin)
+    cells = np.mgrid[: side // CELL, : side // CELL][::-1] + 0.5
+    truth, known = np.zeros((4, *cells.shape[1:])), np.ones(cells.shape[1:], bool)
+    sizes = np.sqrt(np.abs(np.linalg.det(axes[..., :2])))
+    for die, centre, size in zip(dice, centres, sizes, strict=True):
+        offsets = (centre[:, None, None] + 0.5) / CELL - cells
+        distance = np.hypot(*offsets) * CELL
+        known &= (distance > max(0.45 * size, CELL)) | (not 8 < size < 62)
+        if 9.5 < size < 52 and not die["fair"][0]:
+            near = (distance < 0.25 * size) | (np.abs(offsets).max(axis=0) < 0.55)
+            truth[:, near] = np.array([np.ones_like(distance), *offsets, 0 * distance + np.log(size / TYPICAL)])[
+                :, near
+            ]
+    return for_finder(square), truth, known | (truth[0] > 0)

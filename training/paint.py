@@ -1,0 +1,64 @@
+"""Random colours, textures and shapes. Pictures here are float BGR in linear light, with 1 for white."""
+
+import cv2
+import numpy as np
+
+SIDE = 208  # of a training picture, in pixels
+Y, X = np.mgrid[:SIDE, :SIDE].astype(np.float32)
+
+
+def between(rng, low, high):
+    """Uniform on a logarithmic scale."""
+    return float(low * (high / low) ** rng.random())
+
+
+def unit(turn):
+    return np.array([np.cos(turn), np.sin(turn)])
+
+
+def colour(rng, low=0.02, high=0.9, vivid=None):
+    vivid = rng.choice([0.1, 0.4, 1.2]) if vivid is None else vivid
+    tint = np.exp(rng.normal(0, vivid, 3))
+    return (tint / tint.max() * between(rng, low, high)).astype(np.float32)
+
+
+def noise(rng, cell, stretch=1.0, side=SIDE):
+    """Smooth noise of deviation about 1, with blotches of `cell` pixels drawn out along a random direction."""
+    cells = int(1.5 * side / cell) + 4
+    turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 180), 1) / [[cell], [cell * stretch]]
+    grid = rng.standard_normal((cells, cells), np.float32)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return 1.4 * cv2.warpAffine(grid, turn, (side, side), flags=flags, borderMode=cv2.BORDER_REFLECT)
+
+
+def polygon(rng, at, radius, corners, ragged=0.0):
+    turns = rng.uniform(0, 7) + np.arange(corners) * 2 * np.pi / corners
+    return at + (unit(turns) * radius * (1 + ragged * rng.uniform(-1, 1, corners))).T
+
+
+def mask(*outlines, blur=0.0, line=0, closed=True):
+    """How much of each pixel the outlines cover: filled, or drawn `line` pixels wide."""
+    cover = np.zeros((SIDE, SIDE), np.uint8)
+    for outline in outlines:
+        points = [np.round(np.asarray(outline) * 16).astype(np.int32)]
+        if line:
+            cv2.polylines(cover, points, closed, 255, line, cv2.LINE_AA, 4)
+        else:
+            cv2.fillPoly(cover, points, 255, cv2.LINE_8, 4)
+    return soften(cover * np.float32(1 / 255), max(blur, 0.4))
+
+
+def soften(picture, blur):
+    if blur < 3:
+        return cv2.GaussianBlur(picture, (2 * round(2 * blur) + 1,) * 2, blur)
+    small = cv2.resize(picture, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    return cv2.resize(cv2.GaussianBlur(small, (0, 0), blur / 4), picture.shape[1::-1])
+
+
+def tinted(shade, tint):
+    return cv2.merge([shade * np.float32(channel) for channel in tint])
+
+
+def cover(picture, shade, tint):
+    picture *= tinted(1 - shade, (1, 1, 1))
+    picture += tinted(shade, tint)

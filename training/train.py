@@ -1,0 +1,139 @@
+"""python -m training.train finder|judge FOLDER STEPS: trains one network and writes it beside the reader."""
+
+import argparse
+import time
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from training.lessons import Pictures, for_the_finder, for_the_judge
+from vision.reader import looks
+
+NUMBER_WEIGHTS = torch.tensor([2, 2, 2, 0.4, 0.4, 3, 3, 1.5, 1.5])  # growth, shift, turn, stretch, lean
+
+
+def layer(before, after, kernel=3, stride=1, dilation=1):
+    padding = (dilation * (kernel - 1) + 2 - stride) // 2
+    convolution = nn.Conv2d(before, after, kernel, stride, padding, dilation, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
+
+
+class Residual(nn.Module):
+    def __init__(self, width, dilation=1):
+        super().__init__()
+        self.inner = layer(width, width, dilation=dilation)
+
+    def forward(self, values):
+        return values + self.inner(values)
+
+
+def finder():
+    body = [layer(3, 24, 6, 4), layer(24, 40, 3, 2), Residual(40), Residual(40, 2), Residual(40)]
+    return nn.Sequential(*body, nn.Conv2d(40, 4, 1))
+
+
+def judge():
+    body = [layer(3, 24, 4, 2), layer(24, 48, 3, 2), Residual(48), layer(48, 64, 3, 2), Residual(64), Residual(64)]
+    head = [layer(64, 96, 3, 2), nn.Flatten(), nn.Linear(96 * 9, 160), nn.BatchNorm1d(160), nn.ReLU()]
+    return nn.Sequential(*body, *head, nn.Linear(160, len(looks.VERDICTS) + 10))
+
+
+def finder_loss(answers, truth, known):
+    dice = truth[:, 0]
+    surprise = functional.binary_cross_entropy_with_logits(answers[:, 0], dice, reduction="none")
+    misses = functional.smooth_l1_loss(answers[:, 1:], truth[:, 1:], beta=0.1, reduction="none")
+    misplaced = (misses * torch.tensor([0.7, 0.7, 2])[:, None, None]).sum(dim=1)
+    return torch.stack([(surprise * known * (1 + dice)).sum(), (misplaced * dice).sum()]) / (4 * len(dice))
+
+
+def judge_loss(answers, fair, numbers, known):
+    logits, bears, rest = answers.split([len(looks.VERDICTS), 1, 9], dim=1)
+    unfair = logits.logsumexp(dim=1) - logits.masked_fill(~fair, -1e4).logsumexp(dim=1)
+    stacked = functional.binary_cross_entropy_with_logits(bears, numbers[:, :1], known[:, :1])
+    misses = functional.smooth_l1_loss(rest, numbers[:, 1:], beta=0.03, reduction="none") * known[:, 1:]
+    return torch.stack([unfair.mean(), 0.5 * stacked, 0.6 * (misses * NUMBER_WEIGHTS).sum(dim=1).mean()])
+
+
+class Muon(torch.optim.Optimizer):
+    """Momentum with orthogonalised steps. PyTorch's own takes no convolutions, and is slow without bfloat16."""
+
+    def __init__(self, weights, lr):
+        super().__init__(weights, {"lr": lr})
+
+    @torch.no_grad()
+    def step(self):
+        (group,) = self.param_groups
+        for weight in group["params"]:
+            momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight)).lerp_(weight.grad, 0.08)
+            step = weight.grad.lerp(momentum, 0.92).reshape(len(weight), -1)
+            step = step / (step.norm() + 1e-8)
+            for _ in range(5):  # Newton-Schulz
+                gram = step @ step.T
+                step = 3.4445 * step + (2.0315 * gram @ gram - 4.775 * gram) @ step
+            weight.mul_(1 - 0.03 * group["lr"]).sub_(step.view(weight.shape), alpha=group["lr"])
+
+
+NETWORKS = {
+    "finder": (finder, for_the_finder, finder_loss, 32),
+    "judge": (judge, for_the_judge, judge_loss, 128),
+}
+
+
+def train(network, name, pictures, steps, rate):
+    _, lesson, loss, count = NETWORKS[name]
+    rng = np.random.default_rng(steps)
+    inner = [weight for weight in network[:-1].parameters() if weight.ndim > 1]
+    others = [weight for weight in network.parameters() if not any(weight is other for other in inner)]
+    optimisers = [Muon(inner, rate), torch.optim.AdamW(others, rate / 5, weight_decay=0)]
+    schedules = [
+        torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 30, 1.25 * (1 - step / steps), 1))
+        for optimiser in optimisers
+    ]
+    recent = []
+    for step in range(1, steps + 1):
+        batch, *truth = map(torch.from_numpy, lesson(rng, pictures, count))
+        losses = loss(network(batch.permute(0, 3, 1, 2)), *truth)
+        network.zero_grad()
+        losses.sum().backward()
+        for stepper in [*optimisers, *schedules]:
+            stepper.step()
+        recent.append(losses.detach().numpy())
+        if step % 200 == 0:
+            print(f"step {step} of {steps}, {time.process_time():.0f} s: loss {np.mean(recent[-200:], 0)}", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("network", choices=NETWORKS)
+    parser.add_argument("folder", type=Path, help="of training.render; the weights are kept here, and trained on")
+    parser.add_argument("steps", type=int)
+    parser.add_argument("--rate", type=float, default=0.02)
+    parser.add_argument("--out", type=Path, default=Path(looks.__file__).parent)
+    args = parser.parse_args()
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(0)
+    network = NETWORKS[args.network][0]().to(memory_format=torch.channels_last)
+    weights = args.folder / f"{args.network}.pt"
+    if weights.exists():
+        network.load_state_dict(torch.load(weights))
+    train(network, args.network, Pictures(args.folder), args.steps, args.rate)
+    torch.save(network.state_dict(), weights)
+    torch.onnx.export(
+        network.eval(),
+        (torch.zeros(1, 3, looks.CROP, looks.CROP),),
+        args.out / f"{args.network}.onnx",
+        input_names=["picture"],
+        dynamic_axes={"picture": {2: "height", 3: "width"}} if args.network == "finder" else None,
+        opset_version=13,
+        dynamo=False,
+    )
+
+
+if __name__ == "__main__":
+    main()
