@@ -1,0 +1,92 @@
+"""Sits at the table for every seat that is the Pi's: waits its thinking time, then moves."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+
+from companion.game import commands as do
+from companion.game.errors import Refused
+from companion.game.evening import MOST_PLAYERS
+from companion.game.rules import Dice
+from companion.game.view import View
+from companion.player.draw import decide
+from companion.player.policy import must_answer, must_bid
+from companion.table import Table
+
+log = logging.getLogger(__name__)
+
+THINKING = 1.0  # seconds
+CAMERA_START = 10.0  # how long a bid waits for a starting camera before it is made blind
+_QUESTION = ("game", "round", "turn", "bid", "claim", "pi_moves", "rolls", "camera")  # a change restarts the thinking
+
+
+class PiPlayer:
+    def __init__(self, table: Table, secret: bytes, clock: Callable[[], float] = time.monotonic) -> None:
+        self._table, self._secret, self._clock = table, secret, clock
+        self._wake, self._stopped = threading.Event(), threading.Event()
+        self._question: list[object] | None = None
+        self._due = 0.0
+
+    def start(self) -> None:
+        self._table.listen(lambda _: self._wake.set())
+        threading.Thread(target=self._run, name="pi-player", daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self._wake.set()
+
+    def hurry(self) -> None:
+        """Answer the standing bid now, since the roll that is about to land would make a lift too late."""
+        for _ in range(MOST_PLAYERS):  # a pass can put the same question to another of its seats
+            view, dice = self._table.pi_peek()
+            if self._stopped.is_set() or not must_answer(view):
+                return
+            self._move(view, dice)
+
+    def step(self) -> float | None:
+        """Move if it is time. Returns the seconds until the next step, or None if that is up to the table."""
+        view, dice = self._table.pi_peek()
+        if not (must_answer(view) or must_bid(view)):
+            self._question = None
+            return None
+        question, now = [view[key] for key in _QUESTION], self._clock()
+        if question != self._question:
+            starting = view["camera"] == "starting" and must_bid(view)
+            self._question, self._due = question, now + (CAMERA_START if starting else THINKING)
+        if now < self._due:
+            return self._due - now
+        self._question = None
+        self._move(view, dice)
+        return 0
+
+    def _run(self) -> None:
+        while not self._stopped.is_set():
+            self._wake.wait(self.step())
+            self._wake.clear()
+
+    def _move(self, view: View, dice: Dice | None) -> None:
+        for command in self._candidates(view, dice):
+            try:
+                self._table.submit_for_pi(command, at=view["seq"])
+                return
+            except Exception as error:
+                if isinstance(error, Refused) and error.kind == "stale":
+                    return
+                _complain(error)
+
+    def _candidates(self, view: View, dice: Dice | None) -> Iterator[do.Command]:
+        """Its choice, then plain moves in case that fails."""
+        try:
+            yield decide(self._secret, view, dice)
+        except Exception as error:
+            _complain(error)
+        if must_answer(view):
+            yield do.Believe() if "believe" in view["pi_moves"] else do.Lift()
+        else:
+            yield do.Bid(view["offer"] or view["bids"][0])
+
+
+def _complain(error: Exception) -> None:
+    """Without its message, which could hold the roll."""
+    log.error("The Pi's move failed with %s", type(error).__name__)
