@@ -49,7 +49,7 @@ powered_off() { ! kill -0 "$container" 2>/dev/null; }
 
 boot() {
     SYSTEMD_NSPAWN_UNIFIED_HIERARCHY=1 systemd-nspawn --quiet --boot --register=no --keep-unit --console=passive \
-        --link-journal=no --resolv-conf=copy-host --hostname mia --directory "$root" &
+        --link-journal=no --resolv-conf=copy-host --directory "$root" &
     container=$!
     eventually find_init && eventually booted
 }
@@ -63,6 +63,7 @@ clean_up() {
 prepare_root() {
     cp --archive "$BASE" "$root"
     cp /etc/ssl/certs/ca-certificates.crt "$root/etc/ssl/host.crt"
+    echo mia >"$root/etc/hostname"
     echo "127.0.0.1 localhost mia" >"$root/etc/hosts"
     systemctl --quiet --root "$root" mask avahi-daemon.{service,socket} systemd-networkd.{service,socket} &>/dev/null
     install -D -m 644 /dev/stdin "$root/etc/systemd/system/NetworkManager.service.d/check.conf" \
