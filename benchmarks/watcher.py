@@ -48,12 +48,14 @@ class Player:
         return told
 
 
-def grade(told, expected):
+def grade(told, expected, lying):
     if told == expected:
         return "right"
-    if any(dice and dice not in [right for _, right in expected] for _, dice in told):
-        return "other dice"
-    return "dice unknown" if any(kind is not Opened and dice is None for kind, dice in told) else "other event"
+    if any(dice not in (None, lying) for _, dice in told):
+        return "WRONG DICE"
+    if [kind for kind, _ in told if kind is not Changed] != [kind for kind, _ in expected if kind is not Changed]:
+        return "WRONG EVENT"
+    return "read late" if any(dice for _, dice in told) else "unread"
 
 
 def generated_turn(rng):
@@ -108,9 +110,10 @@ def labelled_steps(rig):
 def score(title, sequences):
     grades, latencies = {}, []
     for steps in sequences:
-        player = Player()
+        player, lying = Player(), None
         for name, frames, expected in steps:
-            grades.setdefault(name, Counter())[grade(player.hold(*frames), expected)] += 1
+            lying = next((dice for _, dice in expected if dice), lying)
+            grades.setdefault(name, Counter())[grade(player.hold(*frames), expected, lying)] += 1
         latencies += player.latencies
     print(title)
     for name, counts in grades.items():

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.vision.fakes import MIA, NO_CUP, VideoCapture, show
+from tests.vision.fakes import MIA, NO_CUP, SIX_FIVE, VideoCapture, show
 from tests.vision.fakes.picamera2 import SHARPEST, Picamera2
 from vision.cameras.base import Clock
 from vision.lookout import Lookout
@@ -77,6 +77,15 @@ def test_a_process_that_was_held_up_admits_the_gap(run, module, fake_time):
 
 def test_an_image_file_never_counts_as_frozen(fake_time):
     assert Run(MIA, fake_time.clock).watch(30) == [None]
+
+
+def test_a_video_gives_its_rolls_and_never_counts_as_frozen(tmp_path, fake_time):
+    video = cv2.VideoWriter(str(tmp_path / "turn.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 10, (640, 480))
+    for picture in [SIX_FIVE, NO_CUP, MIA, NO_CUP, SIX_FIVE]:
+        for _ in range(5):
+            video.write(cv2.imread(str(picture)))
+    video.release()
+    assert Run(tmp_path / "turn.avi", fake_time.clock).watch(10) == [None, (Rolled, (2, 1)), (Rolled, (6, 5))]
 
 
 def test_a_webcam_is_found_again_under_another_number(webcam):

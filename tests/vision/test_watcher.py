@@ -290,7 +290,7 @@ def test_a_still_picture_is_not_read_again(film):
 
 
 def test_only_the_window_is_watched():
-    film, outside = Film(window=(0.5, 0.5, 0.38)), Die(2, 54, 0)
+    film, outside = Film(window=(0.5, 0.5, 0.38)), Die(2, 58, 0)
     assert film.roll(render(lying(LEFT, RIGHT, outside))) == [(Rolled, (2, 1))]
     readings = film.readings
     assert (film.hold(MIA), film.readings) == ([], readings)

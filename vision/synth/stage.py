@@ -12,7 +12,7 @@ from vision.synth.render import render
 from vision.synth.samples import throw
 from vision.synth.scene import Die, Rig, Scene
 
-RIG = Rig(board=(22, 32, 16), scratches=0)  # a good build: its reflection is masked and its window is new
+RIG = Rig(board_size=0, scratches=0)  # a good build: its reflection is masked and its window is new
 ROOM_AROUND = 25  # millimetres between the centres of two dice
 ELSEWHERE = 10  # millimetres from where either die lay before
 
