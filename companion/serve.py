@@ -1,6 +1,7 @@
 """Wires the parts together, and runs them until a signal comes."""
 
 import errno
+import secrets
 import signal
 import sys
 import threading
@@ -23,6 +24,7 @@ from companion.game.errors import Refused, malformed
 from companion.game.rules import Rules
 from companion.game.switches import parse_rules
 from companion.game.view import View
+from companion.player import PiPlayer
 from companion.settings import Settings
 from companion.shelf import Shelf
 from companion.sightings import Sightings
@@ -48,13 +50,14 @@ class Options:
 
 
 class Referee:
-    """The table with its camera and box: everything but the page."""
+    """The table with its camera, its box and the Pi's player: everything but the page."""
 
     def __init__(self, options: Options, store: Store, pair: Callable[[], bool] = lambda: False) -> None:
         self.settings = settings_in_force(options)
         self.table = Table(store)
         self.mock_pins: Any = mock_pins() if options.pins == "mock" else None
-        self.camera = CameraProcess(self.settings.camera, Sightings(self.table))
+        self.player = PiPlayer(self.table, _pi_secret(store))
+        self.camera = CameraProcess(self.settings.camera, Sightings(self.table, before_roll=self.player.hurry))
         self.box: Box | None = None
         if options.pins != "none":
             chords = Chords(pair) if self.mock_pins else Chords(pair, system.power_off)
@@ -65,7 +68,7 @@ class Referee:
     def start(self, stops: ExitStack) -> None:
         has_camera = self.settings.camera.source != "none"
         self.table.set_camera("starting" if has_camera else "none")  # a restart is a gap in the view
-        for part in (self.box, self.camera if has_camera else None):  # the box first: it lights the ring
+        for part in (self.box, self.camera if has_camera else None, self.player):  # the box first: it lights the ring
             if part:
                 stops.callback(part.stop)
                 part.start()
@@ -166,6 +169,13 @@ def load_rules(path: Path) -> Rules:
         return parse_rules(typed)
     except Refused as refusal:
         raise malformed(f"{path}: {refusal}") from None
+
+
+def _pi_secret(store: Store) -> bytes:
+    """Kept, so that a restart gives the Pi no second throw of its choices."""
+    if store.kept("pi-secret") is None:
+        store.keep("pi-secret", secrets.token_hex(32))
+    return bytes.fromhex(store.kept("pi-secret"))
 
 
 def _listen(app: Any, options: Options) -> Server:
