@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from companion.game import commands as do
 from companion.game.errors import Refused
 from companion.game.history import Row, advance
-from companion.game.state import Open, Trying
+from companion.game.state import Bidding, Open, Trying
 
 
 def shown_readings(rows: Iterable[Row]) -> set[int]:
@@ -29,8 +29,10 @@ def export(rows: list[Row]) -> bytes:
     shown, lines = shown_readings(rows), []
     for row in rows:
         command = row.command
-        if isinstance(command, do.Roll | do.See) and row.seq not in shown and not row.state.rules.recap:
-            command = replace(command, dice=None)
+        if isinstance(command, do.Roll | do.See) and not row.state.rules.recap:
+            command = replace(command, dice=command.dice if row.seq in shown else None)
+            if isinstance(row.state.round.phase, Bidding):  # rolls left out don't count, so one die could seem kept
+                command = replace(command, reason=None)
         lines.append(msgspec.json.encode(command) + b"\n")
     return b"".join(lines)
 
