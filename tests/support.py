@@ -1,0 +1,106 @@
+"""Shared by the tests and the benchmarks."""
+
+import json
+import re
+import subprocess
+import sys
+import threading
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+from companion.game import commands as do
+
+FRAMES = Path(__file__).parent / "frames"
+PATIENCE = 30  # seconds; reached only by a test that fails
+
+
+class Clock:
+    def __init__(self):
+        self.now = 1000.0
+
+    def __call__(self):
+        return self.now
+
+
+def start(table, players=("Ann", "Ben", "Cat"), **rules):
+    table.set_camera(None)
+    return table.submit(do.New(tuple(players), rules))
+
+
+def roll(table, value, photo=b""):
+    table.sight(value and divmod(value, 10), None if value else "cocked", shaken=True, photo=photo)
+
+
+def play_round(table, *turns):
+    """(roll, bid) pairs, then a lift."""
+    for value, bid in turns:
+        roll(table, value, f"photo of {value}".encode())
+        table.submit(do.Bid(bid))
+    return table.submit(do.Lift())
+
+
+def notices(table):
+    return [notice["kind"] for notice in table.view["notices"]]
+
+
+class Follower:
+    """Waits for views that other threads and processes bring about."""
+
+    def __init__(self, table):
+        self._changed, self.view = threading.Condition(), None
+        table.listen(self._note)
+
+    def _note(self, view):
+        with self._changed:
+            self.view = view
+            self._changed.notify_all()
+
+    def until(self, **expected):
+        with self._changed:
+            self._changed.wait_for(lambda: expected.items() <= self.view.items(), PATIENCE)
+            assert {key: self.view[key] for key in expected} == expected
+            return self.view
+
+
+class Mia:
+    """`mia serve` or `mia demo` in a process of its own, on loopback."""
+
+    def __init__(self, *arguments, program=(sys.executable, "-m", "companion"), **options):
+        self.process = subprocess.Popen(
+            [*program, *map(str, arguments), "--port", "0"], stdout=subprocess.PIPE, text=True, **options
+        )
+        self.address = re.search(r"http://[\d.]+:\d+", self.process.stdout.readline())[0]
+
+    @classmethod
+    def serve(cls, data, camera="none", pins="none", **options):
+        return cls("serve", "--host", "127.0.0.1", "--data", data, "--camera", camera, "--pins", pins, **options)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.communicate()
+
+    def open(self, path, body=None):
+        data = None if body is None else json.dumps(body).encode()
+        request = urllib.request.Request(self.address + path, data, {"Content-Type": "application/json"})
+        try:
+            return urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=PATIENCE)
+        except urllib.error.HTTPError as refusal:
+            return refusal
+
+    def ask(self, path="/api/state", body=None):
+        with self.open(path, body) as response:
+            return json.load(response)
+
+    def do(self, do, **fields):
+        return self.ask("/api/commands", {"do": do, **fields})
+
+    def until(self, **expected):
+        with self.open("/api/events") as stream:
+            for _, line in zip(range(200), stream, strict=False):
+                if line.startswith(b'data: {"') and expected.items() <= (view := json.loads(line[6:])).items():
+                    return view
+        raise AssertionError(f"{expected} never came: {self.ask()}")

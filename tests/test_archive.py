@@ -1,0 +1,127 @@
+import io
+import json
+import zipfile
+
+import pytest
+
+from companion import record
+from companion.archive import Archive
+from companion.game import commands as do
+from companion.game.errors import Refused
+from companion.game.view import view
+from tests.support import play_round, roll, start
+
+
+@pytest.fixture
+def archive(store, table):
+    return Archive(store, table)
+
+
+def a_game(table, players=("Ann", "Ben"), **rules):
+    """Ann gets away with a bluff and catches one; then Ben lifts a true 41."""
+    game = start(table, players, lives=2, **rules)["game"]
+    play_round(table, (31, 64), (42, 65))
+    play_round(table, (32, 32), (53, 41))
+    return game
+
+
+def test_a_record_replays_to_the_same_end_without_the_unlifted_rolls(table, archive):
+    text = archive.record(a_game(table)).decode()
+    rolls = [command.get("dice") for command in map(json.loads, text.splitlines()) if command["do"] == "roll"]
+    assert rolls == [None, [4, 2], None, [5, 3]]
+    *_, (_, last) = record.replay(text)
+    assert (view(last, 0)["players"], view(last, 0)["winner"]) == (table.view["players"], "Ann")
+
+
+def test_undos_and_overrulings_stay_in_the_record(table, archive):
+    game = a_game(table)
+    for command in (do.Undo(), do.Lift(), do.Enter(dice=(6, 6))):
+        table.submit(command)
+    assert [json.loads(line)["do"] for line in archive.record(game).splitlines()[-3:]] == ["undo", "lift", "enter"]
+
+
+def test_the_recap_sets_claim_against_truth(table, archive):
+    recap = archive.recap(a_game(table, recap=True))
+    assert [[(c["bid"], c["roll"], c["bluff"]) for c in one["claims"]] for one in recap["rounds"]] == [
+        [(64, 31, True), (65, 42, True)],
+        [(32, 32, False), (41, 53, False)],
+    ]
+    assert (recap["boldest_bluff"]["player"], recap["boldest_bluff"]["bid"]) == ("Ann", 64)
+    assert (recap["worst_call"]["lifter"], recap["worst_call"]["bid"]) == ("Ben", 41)
+    assert recap["unluckiest"] == {"player": "Ben", "rolls": 2, "luck": round((7 + 3) / 2 / 36, 3)}
+
+
+def test_the_recap_knows_corrections_and_not_what_was_undone(table, archive):
+    game = start(table, ["Ann", "Ben"], lives=1, recap=True)["game"]
+    play_round(table, (31, 31), (42, 66))
+    for command in (do.Undo(), do.Undo(), do.Bid(65), do.Enter(bid=64), do.Lift(), do.Enter(dice=(1, 1))):
+        table.submit(command)
+    [only] = archive.recap(game)["rounds"]
+    assert [(claim["bid"], claim["roll"]) for claim in only["claims"]] == [(31, 31), (64, 11)]
+
+
+def test_nothing_is_told_of_a_game_that_is_not_finished_or_chose_no_recap(table, archive):
+    plain, abandoned = a_game(table), start(table, recap=True)["game"]
+    play_round(table, (31, 64), (42, 65))
+    running = start(table, recap=True)["game"]
+    for ask, game, kind in [
+        (archive.recap, plain, "no-recap"),
+        (archive.recap, abandoned, "game-on"),
+        (archive.record, running, "game-on"),
+        (archive.bug_report, running, "game-on"),
+        (archive.record, plain + 1, "not-found"),
+        (archive.record, 10**30, "not-found"),
+    ]:
+        with pytest.raises(Refused) as refusal:
+            ask(game)
+        assert refusal.value.kind == kind
+    assert [game["game"] for game in archive.games()] == [plain]
+
+
+def test_statistics_count_bluffs_only_where_the_recap_was_on(table, archive):
+    a_game(table)
+    a_game(table, ["ANN", "Ben"], recap=True)
+    counts = {"games": 2, "wins": 2, "lifts": 2, "catches": 2, "bids": 2, "bluffs": 1, "bluffs_through": 1}
+    assert archive.statistics()[0] == {"name": "ANN", **counts}
+    table.submit(do.Undo())
+    assert archive.statistics()[0]["games"] == 1
+
+
+def test_a_bug_report_has_the_misread_and_no_picture_of_an_unlifted_roll(table, archive):
+    game = start(table, ["Ann", "Ben"], lives=1)["game"]
+    roll(table, None, b"refused, but never shown")
+    play_round(table, (31, 31), (42, 65))
+    table.submit(do.Enter(dice=(5, 2)))
+    with zipfile.ZipFile(io.BytesIO(archive.bug_report(game))) as report:
+        [note] = json.loads(report.read("report.json"))
+        assert (note["read"], note["entered"], report.read(note["file"])) == ([4, 2], [5, 2], b"photo of 42")
+        assert len(report.namelist()) == 3
+
+
+def test_a_forgotten_player_is_in_no_file_and_the_others_keep_their_games(table, store, archive, tmp_path):
+    first = start(table, ["Rumpelstiltskin", "lives", "Cat"], preset="mexicali", recap=True)["game"]
+    play_round(table, (21, 21))
+    for command in (do.Rule("No names"), do.Reorder(("Cat", "lives", "RUMPELSTILTSKIN")), do.End()):
+        table.submit(command)
+    start(table, ["Rumpelstiltskin", "Cat"], preset="open-mexico", lives=1, rolls=1)
+    roll(table, 65), roll(table, 31)
+    store.check_and_back_up()
+    archive.forget("rumpelstiltskin")
+    archive.forget("lives")
+    files = [path for path in (tmp_path / "data").rglob("*") if path.is_file()]
+    assert [path.name for path in files if b"rumpelstiltskin" in path.read_bytes().lower()] == []
+    assert [(player["name"], player["games"]) for player in archive.statistics()] == [("Cat", 2)]
+    assert "Rumpel" not in json.dumps(table.view)
+    assert not any(isinstance(outcome, Refused) for _, outcome in record.replay(archive.record(first).decode()))
+
+
+def test_deleting_waits_for_the_games_end_and_leaves_nothing(table, archive, tmp_path):
+    start(table)
+    with pytest.raises(Refused, match="until the game is over"):
+        archive.forget_everything()
+    a_game(table)
+    seq = table.view["seq"]
+    archive.forget_everything()
+    assert (archive.games(), archive.statistics(), table.view["phase"]) == ([], [], "no-game")
+    assert not any(b"Ann" in path.read_bytes() for path in (tmp_path / "data").rglob("*") if path.is_file())
+    assert (list((tmp_path / "data" / "photos").iterdir()), table.view["seq"] > seq) == ([], True)

@@ -1,0 +1,84 @@
+"""`mia serve` as a process: killed, stopped, started twice."""
+
+import os
+import random
+import socket
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from http.client import HTTPException
+
+from tests.support import PATIENCE, Mia
+
+
+def keep_playing(mia, shown):
+    """Until the server dies. `shown` holds the latest view that it gave."""
+    with suppress(OSError, HTTPException, ValueError):
+        while True:
+            view = shown[0]
+            if view["asking"]:
+                shown[0] = mia.do("enter", dice=[5, 4])
+            else:
+                shown[0] = mia.do("lift") if view["bid"] else mia.do("bid", value=61)
+
+
+def kill_and_restart(data, rng, times):
+    """Yields the last view shown before each kill, and the first after it."""
+    shown = [None]
+    for _ in range(times + 1):
+        with Mia.serve(data) as mia:
+            resumed = mia.ask()
+            if shown[0]:
+                yield shown[0], resumed
+            shown[0] = resumed if shown[0] else mia.do("new", players=["Ann", "Ben"], rules={"lives": None})
+            threading.Timer(rng.uniform(0, 0.15), mia.process.kill).start()
+            keep_playing(mia, shown)
+
+
+def test_kill_9_loses_no_move_that_was_shown(tmp_path):
+    for shown, resumed in kill_and_restart(tmp_path, random.Random(1), 4):
+        assert resumed == shown or resumed["seq"] == shown["seq"] + 1
+
+
+def test_sigterm_ends_open_streams_and_the_process(tmp_path):
+    with Mia.serve(tmp_path, pins="mock", stderr=subprocess.PIPE) as mia, mia.open("/api/events") as stream:
+        mia.process.terminate()
+        assert stream.read().startswith(b"data: ")
+        assert (mia.process.wait(PATIENCE), mia.process.stderr.read()) == (0, "")
+
+
+def test_a_second_table_on_the_same_data_or_port_is_refused_in_one_line(tmp_path):
+    def second(data, port):
+        command = ["serve", "--host", "127.0.0.1", "--data", data, "--port", port, "--camera", "none"]
+        done = subprocess.run([sys.executable, "-m", "companion", *command], capture_output=True, text=True, timeout=60)
+        [line] = done.stderr.splitlines()
+        return done.returncode, line
+
+    with Mia.serve(tmp_path) as first:
+        status, line = second(tmp_path, "0")
+        assert (status, "Another Mia Companion is using" in line) == (2, True)
+        status, line = second(tmp_path / "other", first.address.rpartition(":")[2])
+        assert (status, "another program is using it" in line) == (2, True)
+        assert first.do("new", players=["Ann", "Ben"])["seq"] == 1
+
+
+def test_systemd_hears_ready_and_then_the_watchdog(tmp_path):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(str(tmp_path / "notify"))
+        systemd.settimeout(PATIENCE)
+        with Mia.serve(tmp_path, env=os.environ | {"NOTIFY_SOCKET": str(tmp_path / "notify")}):
+            assert [systemd.recv(64), systemd.recv(64)] == [b"READY=1", b"WATCHDOG=1"]
+
+
+def test_with_no_camera_at_start_the_game_goes_on(tmp_path):
+    with Mia.serve(tmp_path, camera=tmp_path / "absent.jpg") as mia:
+        mia.do("new", players=["Ann", "Ben"])
+        assert mia.until(camera="missing")["cup"] == "offline"
+        mia.do("bid", value=54), mia.do("lift")
+        assert mia.do("enter", dice=[3, 5])["verdict"]["loser"] == "Ann"
+
+
+def test_the_server_process_loads_no_opencv():
+    check = "import sys, companion.serve, companion.cli; print(sorted({'cv2', 'numpy'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True) == "[]\n"
