@@ -49,9 +49,10 @@ def _stakes(rules: Rules, share: float, values: dict[int, float], bid: int) -> S
     roller = values[NOTHING if rules.leaves_nothing(bid) else bid] if rules.legal_bids(bid) else -proved
     if bid == MIA and (rules.concede or rules.pass_ in ("on-21", "same-bid")):
         roller = max(roller, -1)
-    looks_on = rules.lifter == "previous" and share < 1
-    declined = -roller * share if looks_on else roller
-    doubt = (declined + proved) / (caught * share + proved)
+    if rules.lifter == "previous" and share < 1:  # the lifter won't have to beat the bid, so a lift is a plain bet
+        doubt = proved / (caught + proved)
+    else:
+        doubt = (roller + proved) / (caught * share + proved)
     return Stakes(-roller * share, caught, proved, min(max(doubt, 0), 0.99))
 
 
@@ -59,36 +60,42 @@ def _turn(rules: Rules, share: float, holders: dict[int, list[int]], stakes: dic
     if not holders:  # only owning up is left, if anything
         return Turn(-1, {roll: {roll: 1} for roll in rules.ranking}, {})
     worst_first = sorted(holders, key=lambda bid: stakes[bid].believed)
-    honest = {roll: bid for bid in worst_first for roll in holders[bid]}
+    honest = {roll: bid for bid in worst_first for roll in holders[bid]}  # the best bid that holds
     truth = {bid: 0.0 for bid in worst_first if bid in honest.values()}
     for roll, bid in honest.items():
         truth[bid] += CHANCE[roll]
 
     floor, poor, cover = _take_cover(truth, stakes)
-    spare = poor - sum(cover.values())  # under 0, the floor's own rolls have to bluff too
-    exposed = spare > _cover(truth[floor], stakes[floor]) + 1e-9
+    spare = poor - sum(cover.values())  # bluffs left for the floor; under 0, its own rolls bluff to fill the cover
+    exposed = spare > _cover(truth[floor], stakes[floor]) + 1e-9  # too many to hide, so every bid is lifted
     bluff_value = -stakes[floor].caught if exposed else stakes[floor].believed
     lifts = {bid: _lift_rate(stakes[bid], bluff_value) for bid in holders}
+    bluffs = {**cover, floor: 0.0}
+    cheapest = next((bid for bid in truth if exposed and not rules.leaves_nothing(bid)), floor)
+    bluffs[cheapest] += max(spare, 0)  # not on a reverse or a social, which people doubt first
+    bluff = _scaled(bluffs) or {floor: 1}
 
-    bluff = _scaled({**cover, floor: max(spare, 0)}) or {floor: 1}
-    promoted = max(-spare, 0) / truth[floor]
-    at_floor = _scaled({**{bid: promoted * part for bid, part in bluff.items()}, floor: 1 - promoted})
-    bids: dict[int, Mix] = {}
-    value = 0.0
-    for roll in rules.ranking:
-        if (best := honest.get(roll)) in cover:
-            bids[roll] = {best: 1}
-            value += CHANCE[roll] * (lifts[best] * stakes[best].proved * share)
-            value += CHANCE[roll] * (1 - lifts[best]) * stakes[best].believed
-        elif best == floor:
-            bids[roll] = at_floor
-            value += CHANCE[roll] * (stakes[floor].proved * share if exposed else bluff_value)
-        else:
+    def play(roll: int) -> tuple[Mix, float]:
+        if roll not in honest:
             owns_up = rules.own_up and bluff_value < -1 and roll not in holders
-            bids[roll] = {roll: 1} if owns_up else bluff
-            value += CHANCE[roll] * (-1 if owns_up else bluff_value)
-    doubts = {**{bid: stakes[bid].doubt for bid in cover}, floor: max(spare, 0) / (max(spare, 0) + truth[floor])}
-    return Turn(value, bids, lifts, tuple(bid for bid in doubts if _pass_pays(stakes[bid], doubts[bid], share)))
+            return ({roll: 1}, -1) if owns_up else (bluff, bluff_value)
+        bid = honest[roll]
+        value = lifts[bid] * stakes[bid].proved * share + (1 - lifts[bid]) * stakes[bid].believed
+        # With more players a bluff by choice risks a whole penalty for a share of one, and loses to keen lifters.
+        if bid in cover or share < 1:
+            return {bid: 1}, value
+        if bid != floor:
+            return bluff, bluff_value
+        promoted = max(-spare, 0) / truth[floor]
+        return _scaled({**{higher: promoted * part for higher, part in bluff.items()}, floor: 1 - promoted}), value
+
+    plays = {roll: play(roll) for roll in rules.ranking}
+    return Turn(
+        sum(CHANCE[roll] * value for roll, (_, value) in plays.items()),
+        {roll: mix for roll, (mix, _) in plays.items()},
+        lifts,
+        tuple(bid for bid, lies in bluffs.items() if _pass_pays(stakes[bid], lies / (lies + truth[bid]), share)),
+    )
 
 
 def _take_cover(truth: Mix, stakes: dict[int, Stakes]) -> tuple[int, float, Mix]:

@@ -1,6 +1,10 @@
 import pytest
 
-from companion.game.commands import Bid, Entrant, New
+from benchmarks.player.matches import public
+from companion.game.commands import Bid, Entrant, New, Roll
+from companion.game.evening import new_game
+from companion.game.play import apply
+from companion.game.rules import PRESETS
 from companion.player import PiPlayer
 from companion.player.seat import THINKING
 from companion.store import Store
@@ -10,13 +14,32 @@ SECRET = b"the tests' secret"
 PI = Entrant("Pi", 3)
 
 
+def position(*commands, players=("Ann", PI), rules=PRESETS["mia"]):
+    game = new_game(players, rules)
+    for command in commands:
+        game = apply(game, command, 0)
+    return public(game)
+
+
+def facing(bid, *commands, **table):
+    return position(Roll(), Bid(bid), *commands, **table)
+
+
 class Evening:
     """A real table with the Pi at it, on a clock that moves only when told to."""
 
     def __init__(self, folder):
-        self.store = Store(folder)
-        self.table, self.now = Table(self.store), 0.0
+        self.folder, self.now = folder, 0.0
+        self.open()
+
+    def open(self):
+        self.store = Store(self.folder)
+        self.table = Table(self.store)
         self.seat()
+
+    def restart(self):
+        self.store.close()
+        self.open()
 
     def seat(self, secret=SECRET):
         self.pi = PiPlayer(self.table, secret, lambda: self.now)

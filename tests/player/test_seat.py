@@ -41,10 +41,13 @@ def test_fiddling_with_the_table_does_not_hold_it_up(evening):
 
 
 def test_an_eager_shake_cannot_take_its_lift(evening):
-    evening.begin()
-    evening.bid((3, 1), 54)
+    evening.begin((PI, "Ann"))
+    evening.shake((6, 5))
+    evening.wait()
+    evening.bid((3, 1), 11)
     evening.pi.hurry()
-    assert evening.view["believed"] or evening.view["verdict"]
+    evening.shake((6, 6))
+    assert evening.view["verdict"]["lifter"] == "Pi"
 
 
 def test_hurry_leaves_a_bid_to_its_thinking_time(evening):
