@@ -216,7 +216,9 @@ check "it starts on a read-only card" starts_read_only
 check "a second install keeps the game" installs_as none
 
 next_version 'MARKER = "new"'
+inside cp --archive /var/lib/mia /var/lib/mia.before-upgrade
 check "so does an upgrade" installs_as new upgrade
+check "and it keeps the copy left by a power cut" compgen -G "$root/var/lib/mia.before-upgrade.*/games.sqlite3"
 next_version 'open("/var/lib/mia/games.sqlite3", "w").write("ruined")' 'raise SystemExit(1)'
 check "an upgrade that ruins the games and crashes is undone" fails_safely "did not start"
 next_version 'MARKER = "newer"'
@@ -228,13 +230,19 @@ git -C "$root/root/clone" checkout --quiet .
 check "a short hotspot password is refused" refused "8 to 63" inside "$INSTALL" hotspot <<<short
 check "NetworkManager loads the hotspot, odd characters and all" hotspot_loads
 check "the hotspot is removed" hotspot_goes
-check "mia may not reboot" refused "denied" as_service mia systemctl reboot
-check "another user may not power off" refused "denied" as_service nobody systemctl poweroff
+check "mia may not reboot" refused "Call to Reboot failed" as_service mia systemctl reboot
+check "another user may not power off" refused "Call to PowerOff failed" as_service nobody systemctl poweroff
 check "mia may" powers_off
 check "it boots again" boot
 check "and the game is back" eventually game_is_there
 
 check "uninstall leaves only the games" only_games_are_left
 check "so does a second one" only_games_are_left
-check "a new install finds them" installs_as none
+next_version 'raise SystemExit(1)'
+check "a first install that crashes is undone" refused "Nothing new was installed" inside "$INSTALL"
+check "and leaves no service" test ! -e "$root/etc/systemd/system/mia.service"
+next_version
+check "a new install finds the games" installs_as none
+inside touch /etc/rpi-issue
+check "on Raspberry Pi OS, picamera2 is a must" refused "apt could not install python3-lgpio" inside "$INSTALL"
 echo "$passed passed, 0 failed"

@@ -151,12 +151,25 @@ starts_and_stays_up() {
     systemctl is-active --quiet mia.service && [[ $(this_run) == "$run" ]] && page_answers
 }
 
+# After a power cut in an upgrade, that copy may be the only sound one.
+keep_orphaned_copy() {
+    local kept
+    [[ -d $DATA_COPY ]] || return 0
+    kept=$(mktemp --directory "$DATA_COPY.XXXXXX")
+    mv --no-target-directory "$DATA_COPY" "$kept"
+    warn "an earlier upgrade was cut off. The games as they were before it are in $kept."
+}
+
+restore_games() {
+    find "$DATA/" -mindepth 1 -delete && cp --archive "$DATA_COPY/." "$DATA" && sync && rm -rf "$DATA_COPY"
+}
+
 try_release() {
     say "Starting the new version"
     if [[ -L $PREFIX/current ]]; then previous=$(readlink "$PREFIX/current"); fi
+    keep_orphaned_copy
     stopped=true
     stop_service
-    rm -rf "$DATA_COPY"
     if [[ -d $DATA ]]; then # the new version may migrate the games to a form that the old one can't read
         cp --archive "$DATA/." "$DATA_COPY" || fail "could not copy the games aside. Is the card full?"
         copied=true
@@ -174,7 +187,7 @@ roll_back() {
     trap '' HUP INT TERM PIPE
     if $stopped; then
         stop_service
-        if $copied; then rm -rf "$DATA" && mv --no-target-directory "$DATA_COPY" "$DATA"; else rm -rf "$DATA_COPY"; fi
+        if $copied; then restore_games; else rm -rf "$DATA_COPY"; fi
         if [[ $previous ]]; then
             make_current "$previous"
             timeout 100 systemctl start mia.service
@@ -229,6 +242,7 @@ install_mia() {
 add_hotspot() {
     local name=${1-Mia} password="" profile LC_ALL=C # Wi-Fi's limits are in bytes
     command -v nmcli >/dev/null || fail "the hotspot needs NetworkManager, which Raspberry Pi OS comes with."
+    is_installed dnsmasq-base || fail "the hotspot needs dnsmasq-base. Install first: sudo $0"
     ((${#name} >= 1 && ${#name} <= 32)) || fail "a network's name has 1 to 32 bytes."
     IFS= read -r -s -p "Password for $name: " password || true
     if [[ -t 0 ]]; then echo; fi
