@@ -1,0 +1,38 @@
+// Requests to the server.
+
+import { state, update } from "./state.js";
+import { explain } from "./words.js";
+
+const PATIENCE = 6000; // milliseconds
+const TOAST = 5000;
+let toastTimer;
+
+/** Resolves to {answer} or {refusal}, and never rejects. With a body it is a post. */
+export async function request(path, body, patience = PATIENCE) {
+  const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  try {
+    const response = await fetch(path, { ...post, signal: AbortSignal.timeout(patience) });
+    return { [response.ok ? "answer" : "refusal"]: await response.json() };
+  } catch {
+    return { refusal: { kind: "unreachable" } };
+  }
+}
+
+/** The answer, or undefined once the refusal has been shown. */
+export async function ask(path, body, patience) {
+  const { answer, refusal } = await request(path, body, patience);
+  if (refusal) toast(explain(refusal));
+  if (refusal?.kind === "not-paired") refresh("device");
+  return answer;
+}
+
+export function toast(text) {
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => update({ toast: null }), TOAST);
+  update({ toast: text });
+}
+
+export async function refresh(part) {
+  const { answer } = await request({ device: "/api/device", shelf: "/api/rules" }[part]);
+  update({ [part]: answer ?? state[part] });
+}

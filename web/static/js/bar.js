@@ -1,0 +1,26 @@
+// The bar along the top of every screen.
+
+import { die, icon } from "./art.js";
+import { toggleSound } from "./caller.js";
+import { button, iconButton, link, openSheet } from "./controls.js";
+import { h } from "./dom.js";
+import { menuSheet } from "./sheets/menu.js";
+import { state } from "./state.js";
+import { t } from "./words.js";
+
+export function bar(...middle) {
+  const sound = { symbol: state.sound ? "sound" : "muted", class: "sound", "aria-pressed": state.sound };
+  return h(
+    "header.bar",
+    h("span.brand", { "aria-hidden": true }, die(2), die(1)),
+    middle,
+    button(t("bar.sound"), toggleSound, sound),
+    iconButton("menu", t("menu.title"), () => openSheet(menuSheet)),
+  );
+}
+
+/** A screen that may scroll. `back` is where its back button leads, if it has one. */
+export function page(title, back, ...body) {
+  const way = back && link([icon("back"), t("back")], back);
+  return h("div.page", { key: title }, bar(h("h1", title), way), h("main", body));
+}

@@ -1,0 +1,73 @@
+// Takes views in and sends commands out.
+
+import { ask, refresh } from "./api.js";
+import { call, drumroll, hush } from "./caller.js";
+import { news, outdates } from "./news.js";
+import { state, update } from "./state.js";
+import { rest } from "./taps.js";
+
+const SUSPENSE = 1200; // milliseconds
+const REST_UNSEEN = 900; // with the camera off, nothing else keeps a second tap from moving for the next player
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+let latest = null; // ahead of the view shown during the suspense
+let suspenseTimer;
+let sending = false;
+
+export function receive(view, live) {
+  if (live && view.seq < latest.seq) return; // the answer to a command overtook the stream
+  const before = latest;
+  latest = view;
+  if (!live) {
+    refresh("device");
+    refresh("shelf");
+    hush();
+    show(view, null);
+  } else if (view.seq === before.seq) {
+    if (!state.suspense) update({ view });
+  } else {
+    if (outdates(before, view)) hush();
+    const event = news(before, view);
+    if (event === "verdict" && view.verdict.holds !== null && !before.asking && !calm.matches) holdBreath(before);
+    else show(view, before, event);
+  }
+}
+
+export function loseTouch() {
+  hush();
+  update({ online: false });
+}
+
+function holdBreath(before) {
+  rest(SUSPENSE);
+  drumroll(SUSPENSE / 1000);
+  update({ suspense: latest.verdict });
+  suspenseTimer = setTimeout(() => show(latest, before, "verdict"), SUSPENSE);
+}
+
+function show(view, before, event) {
+  const shown = state.view;
+  const position = (one) => JSON.stringify([one.game, one.round, one.turn, one.asking]);
+  clearTimeout(suspenseTimer);
+  if (shown && position(shown) !== position(view)) rest();
+  if (shown?.seq !== view.seq) update({ picking: null, pickedDice: [null, null] });
+  if (shown?.game !== view.game) update({ lobby: false });
+  update({ view, before, suspense: null, online: true });
+  if (event && !document.hidden) call(event, view);
+}
+
+/** Sends commands in a row, each only if the game has not moved on. True if all were taken. */
+export async function send(...commands) {
+  if (sending) return false;
+  sending = true;
+  let answer = state.view;
+  for (const command of commands) {
+    answer = await ask("/api/commands", { ...command, at: answer.seq });
+    if (!answer) break;
+    if (answer.seq > latest.seq) receive(answer, state.online);
+  }
+  sending = false;
+  if (answer) update({ toast: null });
+  if (answer?.cup === "offline" && ["bid", "roll"].includes(commands.at(-1).do)) rest(REST_UNSEEN);
+  return Boolean(answer);
+}

@@ -1,0 +1,45 @@
+// Starts the page, and draws the screen that the address and the game call for.
+
+import { cup } from "./art.js";
+import { closeSheet, toastLine, warning } from "./controls.js";
+import { h, patch } from "./dom.js";
+import { loseTouch, receive } from "./game.js";
+import { follow } from "./link.js";
+import { lobby, waitingRoom } from "./lobby/lobby.js";
+import { historyPage } from "./pages/history.js";
+import { workshopPage } from "./pages/workshop.js";
+import { state, update, watch } from "./state.js";
+import { startDemo } from "./table/demo.js";
+import { table } from "./table/table.js";
+import { guardTaps } from "./taps.js";
+import { loadLanguage, preferredLanguage, t } from "./words.js";
+
+const app = document.getElementById("app");
+const dialog = document.getElementById("sheet");
+
+function screen() {
+  if (location.pathname === "/setup") return workshopPage();
+  if (location.pathname === "/history") return historyPage();
+  if (state.view.game !== null && !(state.lobby && state.device.paired)) return table();
+  return state.device.paired ? lobby() : waitingRoom();
+}
+
+function draw() {
+  if (!(state.view && state.device && state.shelf)) return patch(app, h("main.splash", cup(), h("h1", t("connecting"))));
+  const sheet = state.sheet?.();
+  app.classList.toggle("stale", !state.online);
+  patch(app, screen(), !state.online && h("div.offline", warning(t("offline"))), !sheet && toastLine());
+  patch(dialog, sheet, sheet && toastLine());
+  if (sheet && !dialog.open) dialog.showModal();
+  if (!sheet && dialog.open) dialog.close();
+}
+
+await loadLanguage(preferredLanguage());
+dialog.addEventListener("cancel", closeSheet);
+dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());
+addEventListener("popstate", closeSheet);
+guardTaps();
+watch(draw);
+startDemo();
+follow(receive, loseTouch);
+update();

@@ -1,0 +1,91 @@
+// Values, verdicts and rules in the table's words.
+
+import { state } from "./state.js";
+import { listed, t } from "./words.js";
+
+export const MIA = 21;
+export const facesOf = (value) => [Math.floor(value / 10), value % 10];
+const isDouble = (value) => value % 11 === 0;
+
+/** The digits that stand for a value. */
+export const figure = (value, rules) => (isDouble(value) && rules.doubles === "hundreds" ? (value / 11) * 100 : value);
+
+/** What the table calls a value, if it has a name beside its digits. */
+export function nickname(value, rules) {
+  if (value === MIA) return t(`preset.${nearestPreset(rules)}.top`);
+  return isDouble(value) && rules.doubles === "pasch" ? t("double.pasch-short") : null;
+}
+
+export function written(value, rules) {
+  return isDouble(value) && rules.doubles === "pasch" ? spoken(value, rules) : String(figure(value, rules));
+}
+
+export function spoken(value, rules) {
+  if (value === MIA) return nickname(value, rules);
+  if (!isDouble(value) || rules.doubles === "hundreds") return String(figure(value, rules));
+  return t(`double.${rules.doubles}`, { face: t(`double.${value / 11}`) });
+}
+
+/** The switches in which two sets of rules differ. The recap changes nothing in play. */
+export function differences(one, other) {
+  return Object.keys(one).filter((key) => key !== "recap" && JSON.stringify(one[key]) !== JSON.stringify(other[key]));
+}
+
+function nearestPreset(rules) {
+  const distance = (name) => differences(state.shelf.presets[name], rules).length;
+  return Object.keys(state.shelf.presets).reduce((best, name) => (distance(name) < distance(best) ? name : best));
+}
+
+export function gameTitle(rules) {
+  const own = state.shelf.own.find((set) => !differences(set.rules, rules).length);
+  return own?.name ?? t(`preset.${nearestPreset(rules)}.name`);
+}
+
+/** What a penalty is called: a stake, or "letters". */
+export const stakeOf = (rules) => (typeof rules.lives === "string" ? "letters" : rules.stake);
+
+export function whySentence(verdict, rules) {
+  const values = { bidder: verdict.bidder, lifter: verdict.lifter, loser: verdict.loser };
+  for (const key of ["bid", "roll", "against"]) values[key] = verdict[key] && written(verdict[key], rules);
+  return t(verdict.test ? `why.${verdict.why}-${verdict.test}` : `why.${verdict.why}`, values);
+}
+
+export function costSentence({ loser, penalty, whole_drink }, rules) {
+  if (loser === null) return t("cost.nobody");
+  return t(`cost.${whole_drink ? "whole-drink" : stakeOf(rules)}`, { name: loser, n: penalty });
+}
+
+export function winnerSentence({ winner, rules }) {
+  return winner === null ? t("over.tie") : t(rules.stake === "pot" ? "over.takes-pot" : "over.wins", { name: winner });
+}
+
+export function noticeSentence({ kind, player, buttons = [] }) {
+  return t(`notice.${kind}`, { name: player, buttons: listed(buttons.map((button) => t(`key.${button}`))) });
+}
+
+export function undoLabel({ undo, rules }) {
+  const what = t(`undo.${undo.do}`, { name: undo.player });
+  return undo.value ? `${what} (${written(undo.value, rules)})` : what;
+}
+
+const ALWAYS_TOLD = ["equal_bids", "holds", "opener"];
+
+/** The rules in force. A switch that stands as in the standard game and adds nothing goes unsaid. */
+export function rulebook(rules) {
+  const { presets, choices, bidding_switches: bidding } = state.shelf;
+  const unusual = differences(presets.mia, rules);
+  const told = (key) => (ALWAYS_TOLD.includes(key) || unusual.includes(key)) && !(rules.open && bidding.includes(key));
+  const sentence = (key) => t(`switch.${key}.${rules[key]}`);
+  const lives = rules.lives === null ? "none" : typeof rules.lives === "string" ? "word" : "number";
+  return [
+    sentence("open"),
+    t("book.ranking", { values: rules.ranking.map((value) => figure(value, rules)).join(" ") }),
+    ...Object.keys(choices).filter((key) => !["open", "ends"].includes(key) && told(key)).map(sentence),
+    ...Object.entries(rules.specials).map(
+      ([value, special]) => `${written(Number(value), rules)}: ${t(`special.${special}.means`)}`,
+    ),
+    t(`book.lives-${lives}`, { n: rules.lives }),
+    rules.lives !== null && sentence("ends"),
+    rules.recap && sentence("recap"),
+  ].filter(Boolean);
+}

@@ -1,0 +1,57 @@
+// The menu, and the rules in force.
+
+import { button, closeSheet, confirm, link, openSheet, segments, sheet } from "../controls.js";
+import { h } from "../dom.js";
+import { send } from "../game.js";
+import { openLobby } from "../lobby/lobby.js";
+import { gameTitle, rulebook } from "../phrases.js";
+import { may, remember, state, update } from "../state.js";
+import { madeRule } from "../table/strip.js";
+import { chooseLanguage, language, LANGUAGES, t } from "../words.js";
+import { devicesSheet } from "./devices.js";
+import { playersSheet } from "./players.js";
+
+export function menuSheet() {
+  const group = (title, ...items) => items.some(Boolean) && [h("h3", title), h("div.tiles", items)];
+  const opens = (label, next) => button(label, () => openSheet(next));
+  const voidRound = async () => (await send({ do: "void" })) && closeSheet();
+  return sheet(
+    t("menu.title"),
+    group(
+      t("menu.game"),
+      state.view.rules && opens(t("menu.rules"), rulesSheet),
+      may("join") && opens(t("menu.players"), playersSheet),
+      may("void") && button(t("menu.void"), voidRound),
+      may("end") && button(t("menu.end"), endGame),
+      may("new") && button(t("menu.new"), openLobby),
+    ),
+    group(
+      t("menu.table"),
+      link(t("menu.history"), "/history"),
+      state.device.paired && link(t("menu.setup"), "/setup"),
+      opens(t("menu.devices"), devicesSheet),
+      button(t("menu.flat"), toggleFlat, { symbol: "flat", "aria-pressed": state.flat }),
+    ),
+    h("h3", t("menu.language")),
+    segments(t("menu.language"), Object.entries(LANGUAGES), language(), chooseLanguage),
+  );
+}
+
+export function endGame() {
+  const { game } = state.view;
+  confirm("end", {}, () => state.view.game === game && send({ do: "end" }));
+}
+
+function toggleFlat() {
+  remember("flat", !state.flat);
+  update({ flat: !state.flat, sheet: null });
+}
+
+export const ruleList = (rules) => h("ul.rulebook", rulebook(rules).map((sentence) => h("li", sentence)));
+
+export function rulesSheet() {
+  const { rules, made_rules: made } = state.view;
+  if (!rules) return null;
+  const madeUp = made.length > 0 && [h("h3", t("strip.made")), h("ul.list", made.map(madeRule))];
+  return sheet(gameTitle(rules), ruleList(rules), madeUp);
+}

@@ -1,0 +1,62 @@
+// All that the page knows. It is drawn afresh from this after every change.
+
+export const state = {
+  view: null, // the server's view, as shown
+  device: null,
+  shelf: null, // the rule sets on offer
+  online: false,
+  suspense: null, // a verdict that is about to be shown
+  before: null, // the view that the latest move was made on, if this page saw it happen
+  picking: null, // what the ladder or the dice pad is borrowed for: "pass", "bid" or "dice"
+  pickedDice: [null, null],
+  sheet: null, // a function that draws the open dialog
+  toast: null,
+  lobby: false,
+  sound: false,
+  flat: recall("flat") === "true",
+};
+
+const watchers = [];
+let due = false;
+
+export const watch = (watcher) => watchers.push(watcher);
+
+export function update(changes = {}) {
+  Object.assign(state, changes);
+  if (due) return;
+  due = true;
+  queueMicrotask(() => {
+    due = false;
+    for (const watcher of watchers) watcher();
+  });
+}
+
+export function go(path) {
+  if (path !== location.pathname + location.search) history.pushState(null, "", path);
+  update({ sheet: null, lobby: false });
+  scrollTo(0, 0);
+}
+
+/** Whether this device may make that move now. */
+export function may(move) {
+  const { view, device } = state;
+  return device.paired && view.actions.includes(move) && !view.pi_moves.includes(move);
+}
+
+export const inPlay = (view) => view.game !== null && !view.over;
+export const isPi = (view, name) => view.players.some((player) => player.name === name && player.level !== null);
+
+// A browser that blocks storage throws; the choice then lasts until the page is closed.
+export function recall(name) {
+  try {
+    return localStorage.getItem(`mia-${name}`);
+  } catch {
+    return null;
+  }
+}
+
+export function remember(name, value) {
+  try {
+    localStorage.setItem(`mia-${name}`, value);
+  } catch {}
+}

@@ -1,0 +1,107 @@
+// The middle of the screen: the bid to beat, an open roll, or the verdict.
+
+import { cup, dice, icon, numeral } from "../art.js";
+import { button, openSheet, sheet } from "../controls.js";
+import { classes, h } from "../dom.js";
+import { send } from "../game.js";
+import { costSentence, facesOf, figure, nickname, whySentence, written } from "../phrases.js";
+import { may, state, update } from "../state.js";
+import { t } from "../words.js";
+import { offersNext } from "./strip.js";
+
+export function board(view) {
+  const verdict = shownVerdict(view);
+  const face = state.suspense ? suspense(view) : verdict ? reveal(verdict, view) : standing(view);
+  const mood = verdict && !state.suspense && (["holds", "try-made"].includes(verdict.why) ? "good" : "bad");
+  const buttons = [...answers(view), ...corrections(view, verdict)].filter(Boolean);
+  return h("div.board", { class: mood || null }, h("div.face", face), h("div.moves", buttons));
+}
+
+/** An open roll takes the verdict's place, and a game that was ended early has none. */
+export function shownVerdict({ verdict, dice, over, round, asking }) {
+  return verdict && !dice && !asking && (!over || verdict.round === round - 1) ? verdict : null;
+}
+
+/** The value on show when no verdict is, with its caption. */
+export function shownValue(view) {
+  const { claim, bid, results } = view;
+  if (view.dice) return { value: Number(view.dice.join("")), caption: t("board.rolled", { name: view.turn }) };
+  if (results.length) {
+    return { value: results.at(-1).roll, caption: t("board.rolled", { name: results.at(-1).player }) };
+  }
+  if (!claim) return { value: null, caption: t(view.over ? "board.ended" : view.rules.open ? "board.no-roll" : "board.no-bid") };
+  const caption = t(bid === null ? "board.spoken" : claim.passed ? "board.passes" : "board.says", { name: claim.player });
+  return { value: bid ?? "?", caption };
+}
+
+function standing(view) {
+  const { value, caption } = shownValue(view);
+  if (value === null) return h("div.blank", dice([2, 1]), h("p.caption", caption));
+  const known = value !== "?";
+  const open = view.dice || view.results.length > 0;
+  const name = known && nickname(value, view.rules);
+  return h(
+    "div.standing",
+    { key: `${caption} ${value}`, class: classes({ open }) },
+    h("p.caption", caption),
+    h("div.value", numeral(known ? figure(value, view.rules) : value), known && dice(facesOf(value))),
+    h("p.remark", name && h("b", name), remark(view, value)),
+  );
+}
+
+function remark(view, value) {
+  const special = view.dice && view.phase === "open" && !view.roll_off && view.rules.specials[value];
+  if (special) return t(`special.${special}.means`);
+  return view.claim?.effect && t(`effect.${view.claim.effect}`, { name: view.claim.player });
+}
+
+function suspense(view) {
+  const { bidder, bid } = state.suspense;
+  const claimed = h("div.value", numeral(figure(bid, view.rules)), cup());
+  return h("div.standing.trembling", { key: "suspense" }, h("p.caption", t("board.says", { name: bidder })), claimed);
+}
+
+function reveal(verdict, { rules }) {
+  const stamp = t(`stamp.${verdict.why}`);
+  const shown = verdict.dice && h("div.shown", dice(verdict.dice), numeral(figure(verdict.roll, rules)));
+  return h(
+    "div.reveal",
+    { key: `verdict ${verdict.round} ${verdict.roll}`, role: "status" },
+    shown,
+    h("h2.stamp", { vars: { letters: stamp.length } }, stamp),
+    h("p.why", whySentence(verdict, rules)),
+    h("p.cost", costSentence(verdict, rules)),
+  );
+}
+
+const borrow = (picking) => () => update({ picking, pickedDice: [null, null] });
+
+function answers(view) {
+  const move = (name, label = t(`move.${name}`), more = {}) =>
+    may(name) && button(label, () => send({ do: name, ...more }), { class: "answer", key: name });
+  const [lowest, ...higher] = view.passes;
+  return [
+    lowest ? move("pass", t("move.pass-as", { value: written(lowest, view.rules) }), { value: lowest }) : move("pass"),
+    may("pass") && higher.length > 0 && button(t("move.pass-higher"), borrow("pass"), { class: "answer" }),
+    move("concede"),
+    move("try"),
+    !offersNext(view) && move("next"),
+  ];
+}
+
+function corrections(view, verdict) {
+  const corrects = (what) => may("enter") && !view.asking && view.corrects.includes(what);
+  const quiet = (symbol) => ({ symbol, class: "quiet" });
+  return [
+    verdict?.photo && button(t("move.photo"), () => openSheet(photoSheet), quiet("photo")),
+    corrects("dice") && button(t("move.overrule"), borrow("dice"), quiet("pen")),
+    corrects("bid") && button(t("move.correct"), borrow("bid"), quiet("pen")),
+  ];
+}
+
+function photoSheet() {
+  const { verdict } = state.view;
+  if (!verdict?.photo) return sheet(t("photo.title"), h("p", t("photo.gone")));
+  const sides = h("p.sides", dice(verdict.dice.map((face) => 7 - face)), icon("flat"), dice(verdict.dice));
+  return sheet(t("photo.title"), h("img.photo", { src: verdict.photo, alt: t("photo.alt") }), sides, h("p", t("photo.note")));
+}

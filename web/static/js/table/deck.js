@@ -1,0 +1,92 @@
+// The controls along the bottom: the ladder or the dice pad, and the two big keys.
+
+import { numeral } from "../art.js";
+import { button, download, link, openSheet } from "../controls.js";
+import { classes, h } from "../dom.js";
+import { send } from "../game.js";
+import { openLobby } from "../lobby/lobby.js";
+import { dicePad } from "../pad.js";
+import { figure, nickname } from "../phrases.js";
+import { devicesSheet } from "../sheets/devices.js";
+import { may, state, update } from "../state.js";
+import { t } from "../words.js";
+import { keys } from "./keys.js";
+
+export function deck(view) {
+  if (view.over) return afterwards(view);
+  const { picking, device } = state;
+  const side = !device.paired ? watching() : picking ? borrowed(picking) : keys(view);
+  return h("div.deck", pad(view) || ladder(view), side);
+}
+
+function pad(view) {
+  const enter = (dice) => send({ do: "enter", dice });
+  if (state.picking === "dice" || (view.asking === "dice" && may("enter"))) return dicePad(enter);
+  const unseenOpenRoll = view.cup === "offline" && view.phase !== "bidding" && may("roll");
+  return unseenOpenRoll && dicePad((dice) => send({ do: "roll", dice: null }, { do: "enter", dice }));
+}
+
+/** Which rungs can be tapped, and the command that a tap sends. */
+function ladderUse(view) {
+  if (state.picking === "pass") return [view.passes, (value) => ({ do: "pass", value })];
+  const entering = state.picking === "bid" || (view.asking && may("enter"));
+  if (entering) return [view.rules.ranking, (bid) => ({ do: "enter", bid })];
+  return [may("bid") ? view.bids : [], (value) => ({ do: "bid", value })];
+}
+
+function ladder(view) {
+  const [open, command] = ladderUse(view);
+  const bidding = !state.picking && !view.asking;
+  const rung = (value) => {
+    const live = open.includes(value);
+    const rolled = view.results.filter((one) => one.roll === value && one.roll_off === view.roll_off);
+    const standing = value === view.bid || rolled.length > 0;
+    const costs = bidding && view.own_ups.includes(value);
+    const spent = view.phase === "bidding" && !live && !standing && !view.bids.includes(value);
+    const offered = live && value === (view.dial ? view.dial.value : bidding && view.offer);
+    const note = rolled.map((one) => one.player).join(", ") || rungNote(value, view.rules, costs);
+    return h(
+      "button.rung",
+      {
+        class: classes({ standing, costs, spent, offered }),
+        disabled: !live,
+        "data-value": value,
+        onclick: () => send(command(value)),
+      },
+      numeral(figure(value, view.rules)),
+      note && h("small", note),
+    );
+  };
+  return h("div.ladder", { role: "group", "aria-label": t("deck.ladder") }, view.rules.ranking.map(rung));
+}
+
+function rungNote(value, rules, costs) {
+  if (costs) return t("deck.own-up");
+  return nickname(value, rules) ?? (rules.specials[value] && t(`special.${rules.specials[value]}.name`));
+}
+
+function borrowed(picking) {
+  return h("div.aside", h("p", t(`deck.pick-${picking}`)), button(t("cancel"), () => update({ picking: null })));
+}
+
+function watching() {
+  const code = h("img.qr", { src: "/api/qr.svg", alt: t("devices.qr") });
+  return h("div.aside.watching", code, h("p", t("devices.watching")), pairButton());
+}
+
+const pairButton = () => button(t("devices.pair"), () => openSheet(devicesSheet));
+
+function afterwards({ game, rules }) {
+  const { paired } = state.device;
+  const big = [
+    may("rematch") && button(t("over.rematch"), () => send({ do: "rematch" }), { class: "primary" }),
+    rules.recap && link(t("over.recap"), `/history?game=${game}`),
+    paired ? button(t("menu.new"), openLobby) : pairButton(),
+  ];
+  const small = [
+    link(t("menu.history"), "/history"),
+    paired && download(t("history.record"), `/api/games/${game}/record`),
+    paired && download(t("history.report"), `/api/games/${game}/report`),
+  ];
+  return h("div.afterwards", h("div.big", big), h("div.row", small));
+}

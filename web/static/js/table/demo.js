@@ -1,0 +1,145 @@
+// The hands of a player who has no hardware: shaking, peeking and pressing, by pointer or by keyboard.
+
+import { request } from "../api.js";
+import { classes, h } from "../dom.js";
+import { isPi, may, state, update, watch } from "../state.js";
+import { rest, resting } from "../taps.js";
+import { t } from "../words.js";
+import { nextStep } from "./headline.js";
+
+const SETTLING = 5000; // milliseconds that the reader gets, before the cup may be shaken again
+const PI_WAITS = { plain: 500, onlookers: 3000 };
+const GLANCE = 900; // a mere click peeks for this long
+
+export const hands = { shaking: false, peeked: null, held: new Set() };
+let shakenAt, lookedAt, piTimer, piDueAt, settleTimer, glanceTimer;
+let queue = Promise.resolve();
+
+/** In order, or a release could overtake its press. */
+const act = (body) => (queue = queue.then(() => request("/api/demo", body)));
+
+const atTable = () => state.device?.demo && state.device.paired && !state.sheet && document.querySelector(".table");
+const ownTurn = (view) => !isPi(view, view.turn) && !hands.shaking && !view.camera;
+const mayShake = (view) => may("roll") && ownTurn(view) && nextStep(view) !== "thinking";
+const mayPeek = (view) => ownTurn(view) && view.phase === "bidding" && view.rolls > 0;
+const mayKeep = (view) => mayShake(view) && view.cup === "ready" && view.rolls < view.roll_limit;
+
+export function handsOnCup(view) {
+  const unseen = mayPeek(view) && lookedAt !== view.seq;
+  const due = !view.rolls || view.phase !== "bidding" || (view.rules.bids === "spoken" && !unseen);
+  const handle = (label, key, enabled, primary, action) =>
+    h(
+      "button.button",
+      { key, class: classes({ primary: enabled && primary }), disabled: !enabled, ...action },
+      h("span", label),
+      h("kbd", { "aria-hidden": true }, key),
+    );
+  const keep = (label, which) => handle(t(label), which + 1, true, false, { onclick: () => shake(which) });
+  return [
+    handle(t("demo.shake"), "S", mayShake(view), due, { onclick: () => shake() }),
+    view.phase === "bidding" && handle(t("demo.peek"), "P", mayPeek(view), unseen, holdable("peek")),
+    mayKeep(view) && h("div.keep", keep("demo.keep-high", 0), keep("demo.keep-low", 1)),
+  ];
+}
+
+/** `kept` is 0 to keep the higher die out of the shake, 1 for the lower. */
+async function shake(kept) {
+  if (hands.shaking) return;
+  shakenAt = state.view.seq;
+  Object.assign(hands, { shaking: true, peeked: null });
+  update();
+  const faces = kept === undefined ? [] : (state.view.dice ?? (await request("/api/demo/peek")).answer?.dice ?? []);
+  const { refusal } = await act({ do: "shake", keep: faces[kept] ?? null });
+  if (hands.shaking) settleTimer = setTimeout(stopShaking, refusal ? PI_WAITS.plain : SETTLING);
+}
+
+function stopShaking() {
+  clearTimeout(settleTimer);
+  hands.shaking = false;
+  piDueAt = null;
+  update();
+}
+
+export function holdable(name) {
+  const onpointerdown = (event) => {
+    if (event.button !== 0 || event.currentTarget.disabled) return;
+    press(name);
+    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => release(name), { once: true });
+  };
+  const byKey = (action) => (event) => {
+    if (![" ", "Enter"].includes(event.key)) return;
+    event.preventDefault();
+    if (!event.repeat) action(name);
+  };
+  const oncontextmenu = (event) => event.preventDefault();
+  return { onpointerdown, oncontextmenu, onkeydown: byKey(press), onkeyup: byKey(release), "data-quick": true };
+}
+
+async function press(name) {
+  if (hands.held.has(name) || (name === "peek" ? !mayPeek(state.view) : resting())) return;
+  hands.held.add(name);
+  update();
+  if (name !== "peek") return act({ do: "press", button: name });
+  const { seq } = state.view;
+  const { answer } = await request("/api/demo/peek");
+  if (state.view.seq !== seq) return;
+  [hands.peeked, lookedAt] = [answer?.dice, seq];
+  clearTimeout(glanceTimer);
+  glanceTimer = setTimeout(() => {
+    glanceTimer = null;
+    if (!hands.held.has("peek")) cover();
+  }, GLANCE);
+  update();
+}
+
+function release(name) {
+  if (!hands.held.delete(name)) return;
+  if (name !== "peek") {
+    act({ do: "release", button: name });
+    rest();
+  } else if (!glanceTimer) cover();
+  update();
+}
+
+function cover() {
+  hands.peeked = null;
+  update();
+}
+
+const HOLD_KEYS = { p: "peek", b: "bid", l: "lift" };
+const TAP_KEYS = {
+  s: (view) => mayShake(view) && shake(),
+  1: (view) => mayKeep(view) && shake(0),
+  2: (view) => mayKeep(view) && shake(1),
+  arrowleft: () => act({ do: "turn", steps: -1 }),
+  arrowright: () => act({ do: "turn", steps: 1 }),
+};
+
+function onKeyDown(event) {
+  if (!atTable() || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input")) return;
+  const key = event.key.toLowerCase();
+  if (event.repeat && !key.startsWith("arrow")) return;
+  if (key in HOLD_KEYS) press(HOLD_KEYS[key]);
+  else TAP_KEYS[key]?.(state.view);
+}
+
+function keepUp() {
+  const { view } = state;
+  if (!view || !state.device?.demo) return;
+  if (hands.shaking && view.seq !== shakenAt && view.cup_reason !== "one-die") stopShaking();
+  if (hands.peeked && view.seq !== lookedAt) cover();
+  const due = atTable() && !document.hidden && !view.over && !view.camera && !state.suspense && !hands.shaking;
+  const dueAt = due && nextStep(view) === "shake-for-pi" ? view.seq : null;
+  if (dueAt === piDueAt) return;
+  piDueAt = dueAt;
+  clearTimeout(piTimer);
+  const wait = view.verdict || may("lift") ? PI_WAITS.onlookers : PI_WAITS.plain;
+  if (dueAt !== null) piTimer = setTimeout(() => shake(), wait);
+}
+
+export function startDemo() {
+  watch(keepUp);
+  addEventListener("keydown", onKeyDown);
+  addEventListener("keyup", (event) => release(HOLD_KEYS[event.key.toLowerCase()]));
+  addEventListener("blur", () => [...hands.held].forEach(release));
+}

@@ -1,0 +1,45 @@
+// Whose turn it is, and what to do next.
+
+import { h } from "../dom.js";
+import { winnerSentence } from "../phrases.js";
+import { isPi, state } from "../state.js";
+import { has, t } from "../words.js";
+
+export function headline(view) {
+  const { name, prompt } = whatNext(view);
+  return h(
+    "div.headline",
+    { role: "status" },
+    h("h1", { key: name, vars: { letters: [...name].length } }, h("bdi", name)),
+    h("p", prompt),
+  );
+}
+
+export function whatNext(view) {
+  if (state.suspense) return { name: state.suspense.lifter, prompt: t("prompt.lifting") };
+  if (view.over) return { name: winnerSentence(view), prompt: t("prompt.over") };
+  const step = nextStep(view);
+  const name = piAnswers(view) || view.phase === "lifted" ? (view.lifter ?? view.turn) : view.turn;
+  const setting = state.device.demo ? "demo" : view.cup === "offline" ? "unseen" : null;
+  const key = has(`prompt.${setting}.${step}`) ? `prompt.${setting}.${step}` : `prompt.${step}`;
+  return { name, prompt: t(key, { name, lifter: view.lifter }) };
+}
+
+const piAnswers = (view) => view.pi_moves.includes("lift");
+
+/** Names an entry under "prompt". */
+export function nextStep(view) {
+  const legal = (move) => view.actions.includes(move);
+  if (view.asking) return `enter-${view.asking}`;
+  if (piAnswers(view)) return "thinking";
+  if (isPi(view, view.turn) && (view.rolls || legal("roll"))) {
+    return view.rolls && view.phase === "bidding" ? "thinking" : "shake-for-pi";
+  }
+  if (view.cup === "waiting" && view.rolls) return "put-back";
+  if (view.phase === "trying") return "try";
+  if (view.phase === "open") return legal("stand") ? "roll-or-stand" : "roll";
+  if (view.rolls) return !legal("bid") ? "say" : view.rolls < view.roll_limit ? "bid-or-roll" : "bid";
+  if (!legal("lift")) return "shake";
+  if (!legal("roll")) return legal("pass") || legal("concede") || legal("try") ? "answer" : "lift";
+  return view.lifter === view.turn ? "shake-or-lift" : "shake-unless";
+}

@@ -1,0 +1,41 @@
+// BID and LIFT, as on the box. In the demo they press its pins.
+
+import { numeral } from "../art.js";
+import { classes, h } from "../dom.js";
+import { send } from "../game.js";
+import { facesOf, figure } from "../phrases.js";
+import { may, state } from "../state.js";
+import { t } from "../words.js";
+import { hands, holdable } from "./demo.js";
+import { nextStep } from "./headline.js";
+
+export function keys(view) {
+  const choice = view.dial ?? plainChoice(view);
+  const label = t(`key.${choice?.do ?? (view.rules.open ? "stand" : "bid")}`);
+  const value = choice?.value && numeral(figure(choice.value, view.rules));
+  const bid = key("bid", [h("span", label), value], choice && command(choice));
+  const liftsFor = may("lift") && view.lifter !== view.turn && h("small", h("bdi", view.lifter));
+  const lift = !view.rules.open && key("lift", [h("span", t("key.lift")), liftsFor], may("lift") && { do: "lift" });
+  return h("div.keys", bid, lift);
+}
+
+function key(name, face, move) {
+  const held = hands.held.has(name);
+  const action = state.device.demo ? holdable(name) : { onclick: () => send(move) };
+  const hint = state.device.demo && h("kbd", { "aria-hidden": true }, name[0].toUpperCase());
+  return h(`button.key.${name}`, { class: classes({ held }), disabled: !move && !held, ...action }, face, hint);
+}
+
+/** What BID does while the dial is untouched. */
+function plainChoice(view) {
+  if (may("stand")) return { do: "stand" };
+  if (may("bid")) return view.offer && { do: "bid", value: view.offer };
+  const unseenRoll = may("roll") && view.cup === "offline" && view.phase === "bidding";
+  return unseenRoll && nextStep(view) !== "thinking" ? { do: "roll" } : null;
+}
+
+function command(choice) {
+  if (choice.do === "enter-bid") return { do: "enter", bid: choice.value };
+  if (choice.do === "enter-dice") return { do: "enter", dice: facesOf(choice.value) };
+  return choice.value ? choice : { do: choice.do };
+}

@@ -1,0 +1,67 @@
+// Everyone's lives.
+
+import { coins, die, glass, icon, numeral, tally, unseen } from "../art.js";
+import { openSheet } from "../controls.js";
+import { classes, h } from "../dom.js";
+import { figure, stakeOf } from "../phrases.js";
+import { seatSheet } from "../sheets/players.js";
+import { may, state } from "../state.js";
+import { t } from "../words.js";
+
+export function seats(view) {
+  const count = view.players.length;
+  const columns = (most) => Math.ceil(count / Math.ceil(count / most));
+  const vars = { across: columns(count > 12 ? 5 : 4), "across-narrow": columns(count > 9 ? 4 : 3) };
+  const list = view.players.map((player) => h("li", { key: player.name }, seat(player, view)));
+  return h("ol.seats", { vars, "aria-label": t("menu.players") }, list);
+}
+
+function seat(player, view) {
+  const { name } = player;
+  const earlier = state.before?.game === view.game && state.before.players.find((other) => other.name === name);
+  const paid = earlier ? player.penalties - earlier.penalties : 0;
+  const [turn, winner, out] = [name === view.turn, name === view.winner, player.lives === 0];
+  const look = { class: classes({ turn, winner, out, away: player.sitting_out }), "aria-current": turn || null };
+  const tap = may("penalise") && { onclick: () => openSheet(() => seatSheet(name)) };
+  const badge = winner ? "crown" : player.level && "chip";
+  return h(
+    tap ? "button.seat" : "div.seat",
+    { ...look, ...tap, vars: { letters: Math.max(5, [...name].length) } },
+    h("span.who", h("span.name", badge && icon(badge), h("bdi", name)), status(player, view)),
+    h("span.lives", { key: `lives ${player.penalties}`, class: classes({ hit: paid > 0 }) }, lives(player, view.rules)),
+    paid > 0 && h("span.falling", { key: view.seq, "aria-hidden": true }, `${player.lives === null ? "+" : "−"}${paid}`),
+  );
+}
+
+function status(player, view) {
+  const result = view.results.findLast((one) => one.player === player.name);
+  if (result) return h("span.result", numeral(figure(result.roll, view.rules)));
+  const text =
+    (player.lives === 0 && t(view.rules.stake === "drinks" ? "seat.empty" : "seat.out")) ||
+    (player.sitting_out && t("seat.away")) ||
+    (player.whole_drinks > 0 && t("seat.whole-drinks", { n: player.whole_drinks }));
+  return text && h("small", text);
+}
+
+export function lives(player, rules) {
+  const counted = player.lives === null;
+  const count = counted ? player.penalties : player.lives;
+  const label = unseen(t(counted ? "seat.penalties" : "seat.lives", { n: count }));
+  return [h("span.drawn", { "aria-hidden": true }, drawn(count, counted, rules)), label];
+}
+
+function drawn(count, counted, rules) {
+  const stake = stakeOf(rules);
+  if (stake === "letters") return letters([...rules.lives], count);
+  if (stake === "drinks") return [glass(counted ? 0.7 : Math.min(1, count / rules.lives)), numeral(count)];
+  if (stake === "pot") return [coins(count), numeral(count)];
+  if (counted) return [tally(count), numeral(count)];
+  if (count === 0) return icon("close");
+  if (stake === "points" || count > 12) return numeral(count);
+  return count > 6 ? h("span.pair", die(6), die(count - 6)) : die(count);
+}
+
+function letters(word, left) {
+  const letter = (text, at) => (at < word.length - left ? h("b", text) : h("i", "·"));
+  return h("span.word", { vars: { length: Math.max(3, word.length) } }, word.map(letter));
+}

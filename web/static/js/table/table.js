@@ -1,0 +1,46 @@
+// The game in play, on one screen that never scrolls.
+
+import { bar } from "../bar.js";
+import { button, openSheet } from "../controls.js";
+import { classes, h } from "../dom.js";
+import { send } from "../game.js";
+import { gameTitle, undoLabel } from "../phrases.js";
+import { rulesSheet } from "../sheets/menu.js";
+import { may, state } from "../state.js";
+import { t } from "../words.js";
+import { board } from "./board.js";
+import { cupPanel } from "./cup.js";
+import { deck } from "./deck.js";
+import { farSide } from "./far-side.js";
+import { headline } from "./headline.js";
+import { seats } from "./seats.js";
+import { strip } from "./strip.js";
+
+export function table() {
+  const { view, flat, suspense } = state;
+  const crowd = view.players.length > 8;
+  return h(
+    "div.table",
+    { class: classes({ flat, crowd, suspense, over: view.over }), "data-seq": view.seq },
+    flat && farSide(view),
+    bar(title(view), undo(view)),
+    h("main", seats(view), h("div.stage", headline(view), board(view), cupPanel(view)), strip(view), deck(view)),
+  );
+}
+
+function title(view) {
+  const pot = view.players.reduce((sum, player) => sum + player.penalties, 0);
+  const facts = [
+    !view.over && t("bar.round", { n: view.round }),
+    view.roll_off > 0 && t("bar.roll-off"),
+    view.direction < 0 && t("bar.reversed"),
+    view.rules.stake === "pot" && t("bar.pot", { n: pot }),
+  ];
+  const label = [h("b", gameTitle(view.rules)), h("small", facts.filter(Boolean).join(" · "))];
+  return h("button.title", { onclick: () => openSheet(rulesSheet), title: t("menu.rules") }, label);
+}
+
+function undo(view) {
+  const label = may("undo") && [h("b", t("bar.undo")), h("small", undoLabel(view))];
+  return label && button(label, () => send({ do: "undo" }), { symbol: "undo", class: "undo" });
+}
