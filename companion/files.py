@@ -29,7 +29,7 @@ def read_text(path: Path, most_bytes: int) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path, 64_000))
+        return tomllib.loads(read_text(path, 64_000).replace("\N{NO-BREAK SPACE}", " "))
     except (ValueError, RecursionError) as error:
         hint = 'Write one setting a line, with words in straight quotes: name = "word"; true and false in lower case'
         raise malformed(f"{path} is not valid TOML: {error}. {hint}.") from None

@@ -30,11 +30,11 @@ def run(path: Path, *, as_json: bool) -> int:
     latest, status = view(None, 0), 0
     for number, outcome in replay(text):
         if isinstance(outcome, Refused):
-            status = 1
             if as_json:
                 print(json.dumps({**outcome.reply(), "line": number}))
-            else:
+            elif not (status and outcome.kind == "no-game"):  # else a refused `new` drowns in its echoes
                 print(f"Line {number} is refused: {outcome}", file=sys.stderr)
+            status = 1
             continue
         before, latest = latest, view(outcome, outcome.seq)
         if as_json:

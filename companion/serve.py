@@ -163,6 +163,8 @@ def settings_in_force(options: Options) -> Settings:
 
 def load_rules(path: Path) -> Rules:
     typed = read_toml(path)
+    if not typed:
+        raise malformed(f'{path} holds no rules. Begin with a line such as: preset = "mia"')
     if [key.casefold() for key in typed] == ["rules"]:
         [typed] = typed.values()
     try:

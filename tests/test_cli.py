@@ -24,6 +24,7 @@ AS_SAVED = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "utf-16": lambda text: text.encode("utf-16"),
     "blank lines": lambda text: ("\n" + text.replace("\n", " \n\n")).encode(),
+    "spreadsheet": lambda text: text.replace("62", "62.0").replace(" = ", "\u00a0= ").encode(),
     "capitals": lambda text: text.replace('"do": "lift"', '"DO": "Lift"').replace("lives", "Lives").encode(),
 }
 
@@ -74,7 +75,9 @@ def test_a_rules_file_however_it_was_saved(tmp_path, save):
     assert load_rules(written(tmp_path, save(text))) == PRESETS["mexicali"]
 
 
-@pytest.mark.parametrize(("text", "words"), [("lifes = 3", 'mean "lives"'), ("preset = mia", "line 1")])
+@pytest.mark.parametrize(
+    ("text", "words"), [("lifes = 3", 'mean "lives"'), ("preset = mia", "line 1"), ("", "no rules")]
+)
 def test_a_bad_rules_file_stops_the_start_with_its_cause(tmp_path, capsys, text, words):
     assert main(["serve", "--data", str(tmp_path), "--rules", str(written(tmp_path, text))]) == 2
     assert words in capsys.readouterr().err

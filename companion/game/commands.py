@@ -141,12 +141,13 @@ Play = Roll | See | Opened | Bid | Believe | Lift | Next | Enter | Pass | Conced
 Housekeeping = Rule | Penalise | Join | Leave | SitOut | SitIn | Reorder | Lives | Void | End
 Command = New | Rematch | Play | Housekeeping | Undo
 _BY_NAME = {str(kind.__struct_config__.tag): kind for kind in get_args(Command)}
+_JSON = msgspec.json.Decoder(float_hook=lambda text: int(n) if (n := float(text)).is_integer() else n)  # 62.0 is 62
 
 
 def parse_command(line: bytes | str) -> tuple[Command, int | None]:
     """One command in JSON, and the `at` that it carries."""
     try:
-        typed = msgspec.json.decode(line)
+        typed = _JSON.decode(line)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise malformed(f"That is not JSON ({error}).") from None
     if not isinstance(typed, dict):

@@ -39,7 +39,7 @@ def parse_rules(typed: object) -> Rules:
 
 
 def _word(typed: object) -> str:
-    return "-".join(str(typed).casefold().replace("_", " ").replace("ä", "ae").split())
+    return "-".join(normalize("NFKC", str(typed)).casefold().replace("_", " ").replace("ä", "ae").split())
 
 
 def _choose(key: str, typed: object, choices: tuple[Any, ...]) -> Any:
