@@ -5,8 +5,11 @@ import re
 import subprocess
 import sys
 import threading
+import time
 import urllib.error
 import urllib.request
+from contextlib import suppress
+from http.client import HTTPException
 from pathlib import Path
 
 from companion.game import commands as do
@@ -63,25 +66,11 @@ class Follower:
             return self.view
 
 
-class Mia:
-    """`mia serve` or `mia demo` in a process of its own, on loopback."""
+class Client:
+    """Speaks to a table on loopback."""
 
-    def __init__(self, *arguments, program=(sys.executable, "-m", "companion"), **options):
-        self.process = subprocess.Popen(
-            [*program, *map(str, arguments), "--port", "0"], stdout=subprocess.PIPE, text=True, **options
-        )
-        self.address = re.search(r"http://[\d.]+:\d+", self.process.stdout.readline())[0]
-
-    @classmethod
-    def serve(cls, data, camera="none", pins="none", **options):
-        return cls("serve", "--host", "127.0.0.1", "--data", data, "--camera", camera, "--pins", pins, **options)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.process.kill()
-        self.process.communicate()
+    def __init__(self, address):
+        self.address = address
 
     def open(self, path, body=None):
         data = None if body is None else json.dumps(body).encode()
@@ -104,3 +93,45 @@ class Mia:
                 if line.startswith(b'data: {"') and expected.items() <= (view := json.loads(line[6:])).items():
                     return view
         raise AssertionError(f"{expected} never came: {self.ask()}")
+
+
+class Mia(Client):
+    """`mia serve` or `mia demo` in a process of its own, on loopback."""
+
+    def __init__(self, *arguments, program=(sys.executable, "-m", "companion"), **options):
+        self.process = subprocess.Popen(
+            [*program, *map(str, arguments), "--port", "0"], stdout=subprocess.PIPE, text=True, **options
+        )
+        super().__init__(re.search(r"http://[\d.]+:\d+", self.process.stdout.readline())[0])
+
+    @classmethod
+    def serve(cls, data, camera="none", pins="none", **options):
+        return cls("serve", "--host", "127.0.0.1", "--data", data, "--camera", camera, "--pins", pins, **options)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.communicate()
+
+
+def kill_and_restart(data, rng, times, **parts):
+    """Plays until a kill -9. Yields the last view shown before each, the first after it, and the seconds to that."""
+    view = None
+    for _ in range(times + 1):
+        began = time.perf_counter()
+        with Mia.serve(data, **parts) as mia:
+            resumed = mia.ask()
+            if view:
+                yield view, resumed, time.perf_counter() - began
+            view = resumed if view else mia.do("new", players=["Ann", "Ben"], rules={"lives": None})
+            threading.Timer(rng.uniform(0, 0.3), mia.process.kill).start()
+            with suppress(OSError, HTTPException, ValueError):
+                while True:
+                    if view["asking"]:
+                        view = mia.do("enter", dice=[5, 4])
+                    elif view["bid"]:
+                        view = mia.do("lift")
+                    else:
+                        view = mia.do("bid", value=61) if view["rolls"] else mia.do("roll")

@@ -5,39 +5,12 @@ import random
 import socket
 import subprocess
 import sys
-import threading
-from contextlib import suppress
-from http.client import HTTPException
 
-from tests.support import PATIENCE, Mia
-
-
-def keep_playing(mia, shown):
-    """Until the server dies. `shown` holds the latest view that it gave."""
-    with suppress(OSError, HTTPException, ValueError):
-        while True:
-            view = shown[0]
-            if view["asking"]:
-                shown[0] = mia.do("enter", dice=[5, 4])
-            else:
-                shown[0] = mia.do("lift") if view["bid"] else mia.do("bid", value=61)
-
-
-def kill_and_restart(data, rng, times):
-    """Yields the last view shown before each kill, and the first after it."""
-    shown = [None]
-    for _ in range(times + 1):
-        with Mia.serve(data) as mia:
-            resumed = mia.ask()
-            if shown[0]:
-                yield shown[0], resumed
-            shown[0] = resumed if shown[0] else mia.do("new", players=["Ann", "Ben"], rules={"lives": None})
-            threading.Timer(rng.uniform(0, 0.15), mia.process.kill).start()
-            keep_playing(mia, shown)
+from tests.support import PATIENCE, Mia, kill_and_restart
 
 
 def test_kill_9_loses_no_move_that_was_shown(tmp_path):
-    for shown, resumed in kill_and_restart(tmp_path, random.Random(1), 4):
+    for shown, resumed, _ in kill_and_restart(tmp_path, random.Random(1), 4):
         assert resumed == shown or resumed["seq"] == shown["seq"] + 1
 
 
