@@ -85,7 +85,7 @@ def _parser() -> argparse.ArgumentParser:
         table.add_argument("--port", type=_port, default=PORT, help="default: %(default)s")
         data = user_data_path("mia-companion", appauthor=False)
         table.add_argument("--data", type=_folder, default=data, metavar="DIR", help="default: %(default)s")
-        table.add_argument("--rules", type=Path, metavar="FILE", help="house rules in TOML, offered first at set-up")
+        table.add_argument("--rules", type=Path, metavar="FILE", help="the default house rules, in TOML")
 
     read = command("read", "read the dice in photos")
     read.add_argument("images", nargs="+", metavar="IMAGE")

@@ -54,7 +54,8 @@ class Referee:
 
     def __init__(self, options: Options, store: Store, pair: Callable[[], bool] = lambda: False) -> None:
         self.settings = settings_in_force(options)
-        self.table = Table(store)
+        self.house = load_rules(options.rules) if options.rules else None
+        self.table = Table(store, self.house)
         self.mock_pins: Any = mock_pins() if options.pins == "mock" else None
         self.player = PiPlayer(self.table, _pi_secret(store))
         self.camera = CameraProcess(self.settings.camera, Sightings(self.table, before_roll=self.player.hurry))
@@ -78,7 +79,6 @@ class Service:
     """A context manager around all of `mia serve`."""
 
     def __init__(self, options: Options, demo: Callable[[Referee], Demo] | None = None) -> None:
-        house = load_rules(options.rules) if options.rules else None
         self._host = options.host
         with ExitStack() as stops:
             lock = DataLock(options.data)
@@ -93,7 +93,7 @@ class Service:
             ports = Ports(
                 self.table,
                 Archive(self.store, self.table),
-                Shelf(self.store, house),
+                Shelf(self.store, self.referee.house),
                 self.referee.workshop,
                 Refused,
                 self.addresses,

@@ -4,28 +4,43 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+import msgspec
 
 from companion.game import commands as do
-from companion.game.cup import has_unsealed_reading, sighted
+from companion.game.cup import sighted, unsealed_reading
 from companion.game.errors import Refused
 from companion.game.history import advance
 from companion.game.legal import is_pi_move, objection
-from companion.game.rules import Dice
+from companion.game.rules import Dice, Rules
 from companion.game.state import Game
 from companion.game.view import View, view
 from companion.store import Store
 
 log = logging.getLogger(__name__)
 
+_GAP = do.See(None, "gap")
+
+
+class _Missed(NamedTuple):
+    """The latest look at the dice that the game had no use for. It counts after all if undo unseals them."""
+
+    after: int
+    look: do.See
+    photo: bytes = b""
+
 
 class Table:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, house: Rules | None = None) -> None:
+        """`house` is played where `new` names no rules."""
+        self._store, self._house = store, house
         self._turn = threading.RLock()
         self._listeners: list[Callable[[View], None]] = []
         self._camera: str | None = "none"
         self._dial: View | None = None
         self._faults: dict[str, View] = {}
+        self._missed: _Missed | None = None
         self.view = self._build_view()
 
     def listen(self, listener: Callable[[View], None]) -> None:
@@ -60,9 +75,16 @@ class Table:
 
     def sight(self, dice: Dice | None, reason: str | None, *, shaken: bool, photo: bytes = b"") -> None:
         """What the camera saw. The game ignores what it has no use for, such as dice knocked after the bid."""
-        with self._turn, suppress(Refused):
-            if game := self._game:
-                self._accept(sighted(game, dice, reason, shaken=shaken), photo)
+        with self._turn:
+            if self._game is None:
+                return
+            try:
+                self._accept(sighted(self._game, dice, reason, shaken=shaken), photo)
+            except Refused:
+                seq = self._store.seq
+                self._missed = _Missed(seq, _GAP) if shaken else _Missed(seq, do.See(dice, reason), photo)
+            else:
+                self._missed = self._missed and _Missed(self._missed.after, _GAP)  # it no longer shows what lies there
 
     def cup_opened(self) -> None:
         with self._turn, suppress(Refused):
@@ -72,8 +94,9 @@ class Table:
         """A gap in the camera's view before the bid discards the reading."""
         with self._turn:
             self._camera = fault
-            if fault and self._game and has_unsealed_reading(self._game):
-                self._accept(do.See(None, "gap"))
+            if fault:
+                self._missed = _Missed(self._store.seq, _GAP)
+                self._catch_up()
             self.refresh()
 
     def show_dial(self, choice: View | None) -> None:
@@ -96,6 +119,13 @@ class Table:
         with self._turn:
             verdict = self._game and self._game.verdict
             return self._store.photos.get(verdict.seen) if verdict and verdict.seen else None
+
+    def note_live_picture(self) -> None:
+        """It may show dice that were never lifted, so undo must not bring their round back."""
+        with self._turn:
+            self.require_between_games()
+            if self._game and self._store.kept("pictured") != self._store.seq:
+                self._store.keep("pictured", self._store.seq)
 
     def require_between_games(self) -> None:
         if self._game and not self._game.over:
@@ -133,12 +163,29 @@ class Table:
             yield
 
     def _accept(self, command: do.Command, photo: bytes = b"") -> View:
-        if isinstance(command, do.Bid):
-            unseen = self._camera and self._game and objection(self._game, "bid") == "roll-first"
-            command = do.Bid(command.value, unseen=bool(unseen))
-        self._store.append(advance(self._store.head, command, self._store.seq + 1, self._store.row), photo)
+        store = self._store
+        store.append(advance(store.head, self._completed(command), store.seq + 1, store.row), photo)
+        if isinstance(command, do.Undo):
+            self._catch_up()
         self.refresh()
         return self.view
+
+    def _completed(self, command: do.Command) -> do.Command:
+        """Add what only the table knows, so that the record replays alone."""
+        match command:
+            case do.Bid(value):
+                unseen = self._camera and self._game and objection(self._game, "bid") == "roll-first"
+                return do.Bid(value, unseen=bool(unseen))
+            case do.Undo():
+                return do.Undo(pictured=self._store.kept("pictured") == self._store.seq)
+            case do.New(players, None) if self._house:
+                return do.New(players, msgspec.to_builtins(self._house))
+        return command
+
+    def _catch_up(self) -> None:
+        game, missed = self._game, self._missed
+        if game and missed and (cup := unsealed_reading(game)) and missed.after >= cup.seen:
+            self._accept(missed.look, missed.photo)
 
     def _build_view(self) -> View:
         store, game = self._store, self._game

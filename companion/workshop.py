@@ -123,7 +123,9 @@ class Workshop:
 
     def _snapshot(self) -> Snapshot:
         with self._only_between_games():
-            return self._camera.snapshot()
+            shot = self._camera.snapshot()
+        self._table.note_live_picture()
+        return shot
 
     def _tune(self, job: Callable[[], CameraSettings]) -> None:
         with self._only_between_games():

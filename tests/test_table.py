@@ -78,6 +78,38 @@ def test_a_gap_in_the_view_discards_the_reading_but_not_a_sealed_one(table):
     assert table.submit(do.Lift())["verdict"]["roll"] == 65
 
 
+@pytest.mark.parametrize(
+    ("since_the_bid", "judged", "said"),
+    [
+        ([], 31, []),
+        ([Health("missing"), Health(None)], None, ["enter-dice"]),
+        ([Changed((6, 1))], 61, ["die-turned"]),
+        ([Rolled((6, 1))], None, ["enter-dice"]),
+    ],
+)
+def test_undoing_a_bid_unseals_the_dice_as_they_are_now(table, since_the_bid, judged, said):
+    start(table)
+    camera = Sightings(table)
+    camera(Rolled((3, 1)))
+    table.submit(do.Bid(21))
+    for sighting in since_the_bid:
+        camera(sighting)
+    for command in (do.Undo(), do.Bid(61), do.Lift()):
+        verdict = table.submit(command)["verdict"]
+    assert (verdict and verdict["roll"], notices(table)) == (judged, said)
+
+
+@pytest.mark.parametrize(("pictured", "bid"), [(False, 54), (True, None)])
+def test_a_round_whose_dice_the_live_picture_showed_does_not_come_back(table, pictured, bid):
+    start(table, ["Ann", "Ben"])
+    roll(table, 41)
+    table.submit(do.Bid(54))
+    table.submit(do.Leave("Ben"))
+    if pictured:
+        table.note_live_picture()
+    assert table.submit(do.Undo())["bid"] == bid
+
+
 def test_the_end_of_the_rollers_own_peek_is_no_opened_cup(table, clock):
     start(table)
     camera = Sightings(table, clock=clock)

@@ -25,7 +25,7 @@ class Entrant(Struct, frozen=True, forbid_unknown_fields=True):
 
 class New(_Command, frozen=True):
     players: tuple[str | Entrant, ...]
-    rules: Any = "mia"
+    rules: Any = None  # the house's, else mia
     format: Literal[1] | None = None
 
 
@@ -134,7 +134,7 @@ class End(_Command, frozen=True):
 
 
 class Undo(_Command, frozen=True):
-    pass
+    pictured: bool = False  # since the game ended, the live picture has shown what lay under the cup
 
 
 Play = Roll | See | Opened | Bid | Believe | Lift | Next | Enter | Pass | Concede | Try | Stand

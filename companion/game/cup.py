@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from companion.game.commands import Roll, See
 from companion.game.rules import Dice
-from companion.game.state import Bidding, Game, Open, Trying
+from companion.game.state import Bidding, Cup, Game, Open, Trying
 
 TRIES = 3
 ONE_DIE = "one-die"
@@ -42,8 +42,8 @@ def sighted(game: Game, dice: Dice | None, reason: str | None, *, shaken: bool) 
 def note_roll(game: Game, *, extra: bool) -> Game:
     """Book a roll to the player whose turn it is."""
     player = game.round.turn
-    if game.round.undone == player:
-        game, extra = game.with_round(undone=None), True
+    if player in game.round.undone:
+        game, extra = game.with_round(undone=tuple(name for name in game.round.undone if name != player)), True
     game = replace(game, rollers=(player, *(name for name in game.rollers if name != player))[:2])
     return game.with_notice("extra-roll", player) if extra else game
 
@@ -55,6 +55,7 @@ def cup_state(game: Game) -> str:
     return "ready" if cup.dice else "unreadable"
 
 
-def has_unsealed_reading(game: Game) -> bool:
-    """Whether a gap in the camera's view would cost a reading."""
-    return isinstance(game.round.phase, Bidding) and bool(game.round.cup and game.round.cup.dice)
+def unsealed_reading(game: Game) -> Cup | None:
+    """A hidden roll that was read, and that no bid has sealed yet."""
+    cup = game.round.cup
+    return cup if isinstance(game.round.phase, Bidding) and cup and cup.dice else None

@@ -6,7 +6,7 @@ from companion.game.cup import in_order, keeps_a_die, note_roll
 from companion.game.errors import Refused
 from companion.game.rules import MIA, Dice
 from companion.game.seats import after, pay, playing, refund, start_round
-from companion.game.state import Bidding, Claim, Cup, Game, Notice, Payment
+from companion.game.state import Bidding, Claim, Cup, Game, Payment
 
 MOST_RULE_MAKERS = 20
 
@@ -70,14 +70,17 @@ def spoken_bid(game: Game, seq: int) -> Game:
 
 def next_player(game: Game, seq: int) -> Game:
     """The latest roll was the next player's: someone forgot BID."""
-    latest, notices = game.round.cup, game.round.notices
-    assert latest
-    blamed = [index for index, notice in enumerate(notices) if notice == Notice("extra-roll", game.round.turn)]
-    if blamed and latest.rolls > game.rules.rolls:
-        notices = notices[: blamed[-1]] + notices[blamed[-1] + 1 :]
-    game = game.with_round(cup=bidding(game).earlier, notices=notices)
+    latest, earlier, notices = game.round.cup, bidding(game).earlier, game.round.notices
+    assert latest and earlier
+    extras = [index for index, notice in enumerate(notices) if notice.kind == "extra-roll"]
+    if extras and earlier.last_read and earlier.rolls >= game.rules.rolls:
+        notices = notices[: extras[-1]] + notices[extras[-1] + 1 :]
+    # If the roll before was one too many as well, two players may have forgotten: whose it was stays open.
+    unsettled = replace(earlier, rolls=earlier.rolls - 1) if earlier.rolls > game.rules.rolls else None
+    game = game.with_round(cup=replace(earlier, dice=None) if unsettled else earlier, notices=notices)
     game = _stand(game, _seal(game, seq))
-    return note_roll(game.with_round(cup=replace(latest, rolls=1)), extra=False)
+    game = game.with_round(cup=replace(latest, rolls=1), phase=Bidding(game.claim, unsettled))
+    return note_roll(game, extra=False)
 
 
 def pass_on(game: Game, value: int | None, seq: int) -> Game:

@@ -52,7 +52,7 @@ def advance(head: Row | None, command: do.Command, seq: int, lookup: Lookup) -> 
     if isinstance(command, do.Rematch):
         return _start(_rematch(head.state), seq)
     if isinstance(command, do.Undo):
-        return _undo(head, seq, lookup)
+        return _undo(head, command, seq, lookup)
     state = apply(head.state, command, seq)
     # The camera's second looks and the Pi's turns are no steps of their own: undo goes back to a person's move.
     follows = isinstance(command, do.See | do.Opened) or is_pi_move(head.state, command.do)
@@ -69,7 +69,7 @@ def line_of_play(head: Row, lookup: Lookup) -> Iterator[Row]:
 
 
 def _start(command: do.New, seq: int) -> Row:
-    rules = parse_rules(command.rules)
+    rules = parse_rules("mia" if command.rules is None else command.rules)
     expanded = do.New(command.players, msgspec.to_builtins(rules, str_keys=True), format=1)
     return Row(seq, seq, None, None, expanded, new_game(command.players, rules))
 
@@ -86,30 +86,38 @@ def _move(game: Game, command: do.Command) -> Move:
     return Move(command.do, getattr(command, "player", None) or mover(game, command.do), value)
 
 
-def _undo(head: Row, seq: int, lookup: Lookup) -> Row:
+def _undo(head: Row, command: do.Undo, seq: int, lookup: Lookup) -> Row:
     target = lookup(head.back.to) if head.back else None
     if head.back is None or target is None:
         raise Refused("nothing-to-undo")
     state, back, move = target.state, target.back, head.back.move
-    if _round_is_spent(head.state, state, move):
-        start = next((row for row in line_of_play(target, lookup) if not row.state.round_begun), None)
-        state, back = void_round(state, state.round.opener), Back(Move("void"), start.seq) if start else None
-    elif move.do == "roll":
-        state = state.with_notice("roll-undone", move.player).with_round(undone=move.player)
+    if state.round_begun and _round_is_spent(head.state, move, command):
+        state, back = void_round(state, state.round.opener), _back_before_round(target, lookup)
     else:
-        state = _keep_reading(head.state, state)
-    return Row(seq, head.game, target.seq, back, do.Undo(), state)
+        state = _remember_cup(head.state, state, move)
+    return Row(seq, head.game, target.seq, back, command, state)
 
 
-def _round_is_spent(ended: Game, restored: Game, move: Move) -> bool:
-    """A round doesn't come back once the table ended the game in it, or a recap has shown its unlifted dice."""
-    lifted = ended.appeal is not None and move.do in ("lift", "enter", "roll", "stand")
-    return ended.over and restored.round_begun and (move.do == "end" or (ended.rules.recap and not lifted))
+def _round_is_spent(ended: Game, move: Move, undo: do.Undo) -> bool:
+    """A round doesn't come back once the table ended the game in it, or its unlifted dice have been on show."""
+    played_out = ended.appeal is not None and move.do in ("lift", "enter", "roll", "stand")
+    return ended.over and (move.do == "end" or ((ended.rules.recap or undo.pictured) and not played_out))
 
 
-def _keep_reading(now: Game, restored: Game) -> Game:
-    """Taking back something else must not bring back an older look at the same roll."""
+def _back_before_round(row: Row, lookup: Lookup) -> Back | None:
+    """Undo steps over a spent round, unless that would silently take back what was paid or ruled in it."""
+    start = next((earlier for earlier in line_of_play(row, lookup) if not earlier.state.round_begun), None)
+    same = start and (start.state.seats, start.state.made_rules) == (row.state.seats, row.state.made_rules)
+    return start.back if start and same else None
+
+
+def _remember_cup(now: Game, restored: Game, move: Move) -> Game:
+    """Undo can't unsee: a roll taken back is held against the next, and a later look at the same roll stays."""
+    undone = {*restored.round.undone, *(now.round.undone if now.round.number == restored.round.number else ())}
     cup, earlier = now.round.cup, restored.round.cup
-    if cup and earlier and cup.landed == earlier.landed and isinstance(now.round.phase, Bidding):
-        return restored.with_round(cup=replace(cup, rolls=earlier.rolls))
-    return restored
+    if move.do == "roll" and move.player:
+        restored = restored.with_notice("roll-undone", move.player)
+        undone.add(move.player)
+    elif cup and earlier and cup.landed == earlier.landed and isinstance(now.round.phase, Bidding):
+        restored = restored.with_round(cup=replace(cup, rolls=earlier.rolls))
+    return restored.with_round(undone=tuple(sorted(undone)))

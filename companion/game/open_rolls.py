@@ -21,7 +21,9 @@ def special(game: Game, dice: Dice) -> Special | None:
 
 def may_stand(game: Game) -> bool:
     cup = game.round.cup
-    return bool(isinstance(game.round.phase, Open) and cup and cup.dice and special(game, cup.dice) != "free-roll")
+    if not isinstance(game.round.phase, Open) or cup is None or cup.dice is None:
+        return False
+    return not cup.apart and special(game, cup.dice) != "free-roll"
 
 
 def roll(game: Game, dice: Dice | None, reason: str | None, seq: int) -> Game:
@@ -60,7 +62,7 @@ def show(game: Game, dice: Dice) -> Game:
 def stand(game: Game) -> Game:
     cup, asked = game.round.cup, game.appeal.round if game.appeal else game.round
     assert cup and cup.dice
-    as_asked = replace(cup, dice=None, last_read=None, apart=False, stood=True)
+    as_asked = replace(cup, dice=None, last_read=None, stood=True)
     return _end_turn(game, Appeal(replace(asked, cup=as_asked), cup.dice))
 
 

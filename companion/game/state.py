@@ -16,7 +16,7 @@ NAME_FIELDS = frozenset(
 )
 
 
-class _State(Struct, frozen=True, omit_defaults=True):
+class _State(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     pass
 
 
@@ -130,7 +130,7 @@ class Round(_State, frozen=True):
     phase: Phase
     cup: Cup | None = None
     notices: tuple[Notice, ...] = ()
-    undone: str | None = None  # whose roll was taken back
+    undone: tuple[str, ...] = ()  # whose rolls were taken back
 
 
 class Verdict(_State, frozen=True):

@@ -93,8 +93,12 @@ def test_a_new_order_names_everyone_once():
 def test_no_undo_brings_back_a_round_that_the_game_was_ended_in():
     game = Game().turn(31, 65).lift().turn(54, 54).turn(42, 61).do("end").undo()
     assert (game["over"], game["bid"], game["cup"], game.lives) == (False, None, "waiting", [5, 6, 6])
-    assert (game.undo()["bid"], game.lives) == (None, [5, 6, 6])
-    assert game.undo()["bid"] == 65
+    assert (game.undo()["bid"], game.lives) == (65, [6, 6, 6])
+
+
+def test_undo_stops_at_a_spent_round_in_which_something_was_paid():
+    game = Game("mexicali").turn(54, 32).do("end").undo()
+    assert (game.penalties, game.refuses("undo")) == ([1, 1, 1], "nothing-to-undo")
 
 
 def test_nor_one_whose_unlifted_dice_a_recap_has_shown():

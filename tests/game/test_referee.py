@@ -59,6 +59,16 @@ def test_a_forgotten_bid_is_mended_with_next():
     assert game.bid(63).lift().verdict == (63, 63, True, "Ann", 1)
 
 
+def test_two_forgotten_bids_are_mended_with_next_twice():
+    game = Game().roll(31, 41, 51).do("next").do("next")
+    assert (game["turn"], game.notices, game.refuses("next")) == ("Cat", [], "not-now")
+    assert game.bid(66).lift().verdict == (66, 51, False, "Cat", 1)
+
+
+def test_undoing_further_does_not_make_the_next_roll_free():
+    assert Game().turn(31, 41).roll(54).undo().undo().bid(41).roll(66).notices == ["extra-roll"]
+
+
 def test_a_turned_die_counts_with_a_notice():
     game = camera(Game().roll(65), 54).bid(61).lift()
     assert (game.verdict, game.notices) == ((61, 54, False, "Ann", 1), ["die-turned"])

@@ -149,4 +149,5 @@ def test_the_tables_own_rule_sets(serve, tmp_path):
     pi = serve(rules=tmp_path / "house.toml").app.test_client()
     offer = pi.post("/api/rules/delete", json={"name": "<B>"}).json
     assert [(own["name"], own["rules"]["lives"]) for own in offer["own"]] == [("friday", 4)]
-    assert pi.post("/api/commands", json=NEW | {"rules": offer["house"]}).json["rules"]["lives"] == "MEYER"
+    assert pi.post("/api/commands", json=NEW).json["rules"] == offer["house"]
+    assert offer["house"]["lives"] == "MEYER"
