@@ -100,10 +100,14 @@ class Archive:
             self._store.delete_games()
         self._store.scrub()
 
-    def _finished(self, game: int) -> list[Row]:
+    def _rows(self, game: int) -> list[Row]:
         rows = list(self._store.rows(game)) if game <= self._store.seq else []
         if not rows:
             raise Refused("not-found")
+        return rows
+
+    def _finished(self, game: int) -> list[Row]:
+        rows = self._rows(game)
         if not rows[-1].state.over:
             raise Refused("game-on")
         return rows
@@ -115,9 +119,10 @@ class Archive:
             if latest and latest.game == game and not latest.state.over:
                 continue
             if stored is None:
-                if not (rows := list(self._store.rows(game))):
+                try:
+                    stored = msgspec.json.encode(summarise(self._rows(game))).decode()
+                except Refused:  # a damaged game must not hide the others
                     continue
-                stored = msgspec.json.encode(summarise(rows)).decode()
                 self._store.summarise(game, head, stored)
             yield game, started, msgspec.json.decode(stored, type=Summary)
 

@@ -1,6 +1,7 @@
 """The database file: its schema, its backup, and what to do when it is damaged."""
 
 import itertools
+import logging
 import os
 import shutil
 import sqlite3
@@ -8,6 +9,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from companion.game.errors import malformed
+
+log = logging.getLogger(__name__)
 
 # The schema version is the number of these that have run. Add to the end; never change one that was released.
 MIGRATIONS = (
@@ -22,7 +25,9 @@ MIGRATIONS = (
 )
 
 
-def is_damage(error: sqlite3.Error) -> bool:
+def is_damage(error: Exception) -> bool:
+    if not isinstance(error, sqlite3.Error | OSError):  # SQLite gave a row that doesn't decode
+        return True
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -33,6 +38,11 @@ def is_sound(path: Path) -> bool:
             return bool(db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
     except sqlite3.Error as error:
         return not is_damage(error)
+
+
+def _sync(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
 
 
 def _read_only(path: Path, options: str = "mode=ro") -> sqlite3.Connection:
@@ -75,39 +85,39 @@ class Database:
         try:
             with closing(_read_only(self.path)) as db:
                 db.execute("VACUUM INTO ?", (str(draft),))
-            with draft.open("rb+") as file:
-                os.fsync(file.fileno())
+            _sync(draft)
             draft.replace(self.backup)
         finally:
             draft.unlink(missing_ok=True)
 
-    def restore(self) -> Path:
+    def restore(self) -> None:
         """Set the damaged file aside, and put the last backup in its place if that is sound."""
-        aside = self._set_aside(self.path)
         if self.backup.exists() and not is_sound(self.backup):
             self._set_aside(self.backup)
-        with suppress(FileNotFoundError):
-            draft = self.path.with_suffix(".restoring")
-            shutil.copyfile(self.backup, draft)
+        draft = self.path.with_suffix(".restoring")
+        if self.backup.exists():
+            shutil.copyfile(self.backup, draft)  # first, because this is what a full disk refuses
+            _sync(draft)
+        self._set_aside(self.path)
+        if self.backup.exists():
             draft.replace(self.path)
-        return aside
 
     def backed_up_to(self) -> int:
         with suppress(sqlite3.Error), closing(_read_only(self.backup)) as db:
             return int(db.execute("SELECT coalesce(max(seq), 0) FROM rows").fetchone()[0])
         return 0
 
-    def was_emptied(self) -> bool:
-        """A power cut can leave an empty file, which SQLite would take for a new database."""
-        return self.backup.exists() and self.path.exists() and self.path.stat().st_size == 0
+    def is_gone(self) -> bool:
+        """A power cut can leave an empty file or none, which SQLite would take for a new database."""
+        return self.backup.exists() and not (self.path.exists() and self.path.stat().st_size)
 
-    def _set_aside(self, path: Path) -> Path:
+    def _set_aside(self, path: Path) -> None:
         names = (path.with_name(f"games.damaged-{number}") for number in itertools.count(1))
         aside = next(name for name in names if not name.exists())
         for suffix in ("-wal", "-shm", ""):
             with suppress(FileNotFoundError):
                 Path(f"{path}{suffix}").rename(f"{aside}{suffix}")
-        return aside
+        log.warning("%s is damaged, and is kept as %s.", path, aside.name)
 
     def _version(self, db: sqlite3.Connection) -> int:
         version: int = db.execute("PRAGMA user_version").fetchone()[0]

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,9 @@ from companion.store.photos import Photos
 
 log = logging.getLogger(__name__)
 
-_SELECT = "SELECT seq, game, parent, back, command, state FROM rows"
+_SELECT = "SELECT seq, game, parent, CAST(back AS BLOB), CAST(command AS BLOB), CAST(state AS BLOB) FROM rows"
+_FAILURES = (sqlite3.Error, OSError, msgspec.DecodeError, UnicodeDecodeError)
+_LONGEST_HOLE = 100  # unreadable rows, after which salvage stops looking
 _ROW = msgspec.json.Decoder(Row)
 _BATCH = 200  # rows read while holding the lock, so that a long export can't hold up a move
 
@@ -34,7 +36,9 @@ class Store:
         self._kept: dict[str, Any] = {}
         self._head: Row | None = None
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
+        self._damaged = self._stranded = False  # stranded: the file can't be opened to write
         self._open()
+        self.flush()
         self.photos.discard(lambda seq: seq > self.seq)  # the process died between a photo and its row
 
     @property
@@ -48,7 +52,7 @@ class Store:
 
     @property
     def saving(self) -> bool:
-        return self._writable and not self._unsaved and not self._unsaved_keys
+        return not (self._stranded or self._unsaved or self._unsaved_keys)
 
     def append(self, row: Row, photo: bytes = b"") -> None:
         with self._lock:
@@ -70,17 +74,18 @@ class Store:
     def flush(self) -> None:
         """Write all that waits, in one transaction."""
         with self._lock:
+            if self._stranded or self._damaged:
+                self._open()
+            if self._stranded:
+                return
             try:
-                if not self._writable:
-                    self._reconnect()
                 with self._db:
                     self._write()
             except sqlite3.Error as error:
-                if is_damage(error):
-                    self._recover()
-                return
-            self._unsaved.clear()
-            self._unsaved_keys.clear()
+                self._damaged = is_damage(error)
+            else:
+                self._unsaved.clear()
+                self._unsaved_keys.clear()
 
     def row(self, seq: int) -> Row | None:
         with self._lock:
@@ -144,8 +149,9 @@ class Store:
         with self._backing_up:
             if not is_sound(self._file.path):
                 with self._lock:
-                    self._recover()
-            elif self._head:
+                    self._damaged = True
+                    self.flush()
+            elif self._head and self.saving:
                 with suppress(sqlite3.Error, OSError):  # a full disk is already a notice
                     self._file.back_up()
 
@@ -156,66 +162,57 @@ class Store:
 
     def _open(self) -> None:
         """Reads the latest row alone, so that starting doesn't slow with the games stored."""
+        try:
+            self._connect()
+        except _FAILURES as error:
+            if not self._stranded:
+                log.warning("Games are not being saved: %s", error)
+            self._db.close()
+            self._db, self._stranded = self._file.connect_to_read(), True
+            with suppress(*_FAILURES):
+                self._load()
+        else:
+            self._stranded = False
+
+    def _connect(self) -> None:
         self._db.close()
-        self._writable = False
-        for _attempt in ("the database", "its backup"):
+        if not self._damaged and not self._file.is_gone():
             try:
-                if not self._file.was_emptied():
-                    self._db = self._file.connect()
-                    self._load()
-                    self._writable = True
-                    return
-            except (sqlite3.Error, msgspec.DecodeError) as error:
-                self._db.close()
-                if isinstance(error, sqlite3.Error) and not is_damage(error):
-                    log.warning("Games are not being saved: %s", error)
-                    break
-            if not self._set_aside():
-                break
-        self._db = self._file.connect_to_read()
-        with suppress(sqlite3.Error, msgspec.DecodeError):
-            self._load()
+                self._db = self._file.connect()
+                return self._load()
+            except _FAILURES as error:
+                if not is_damage(error):
+                    raise
+        self._salvage()
+        self._file.restore()
+        self._damaged, self.restored = False, True
+        self._db = self._file.connect()
+        self._unsaved_keys.update(self._kept)
+        return self._load()
 
     def _load(self) -> None:
-        stored = {key: msgspec.json.decode(value) for key, value in self._db.execute("SELECT key, value FROM kept")}
+        kept = self._db.execute("SELECT key, CAST(value AS BLOB) FROM kept")
+        self._kept = {key: msgspec.json.decode(value) for key, value in kept} | self._kept
         latest = self._db.execute(f"{_SELECT} ORDER BY seq DESC LIMIT 1").fetchone()
         self._head = self._head or (latest and _row(latest))
-        self._kept = stored | self._kept
 
-    def _set_aside(self) -> bool:
-        try:
-            aside = self._file.restore()
-        except OSError as error:
-            log.warning("The database is damaged and can't be set aside: %s", error)
-            return False
-        log.warning("The database is damaged. It is kept as %s, and the last backup takes its place.", aside)
-        self.restored = True
-        return True
-
-    def _recover(self) -> None:
-        """Change to the backup in mid-game, taking along all that can still be read of the games since."""
-        salvaged = {}
-        for seq in range(self._file.backed_up_to() + 1, self.seq + 1):
-            with suppress(sqlite3.Error, msgspec.DecodeError):
-                if found := self._db.execute(f"{_SELECT} WHERE seq = ?", (seq,)).fetchone():
-                    salvaged[seq] = _row(found)
-        self._unsaved = salvaged | self._unsaved | ({self._head.seq: self._head} if self._head else {})
-        self._unsaved_keys.update(self._kept)
+    def _salvage(self) -> None:
+        """Take along what can still be read of the rows since the backup."""
         self._db.close()
-        self._set_aside()
-        self._open()
-
-    def _reconnect(self) -> None:
-        self._db.close()
-        try:
-            self._db, self._writable = self._file.connect(), True
-        except sqlite3.Error:
-            self._db = self._file.connect_to_read()
-            raise
+        seq = backed_up = self._file.backed_up_to()
+        found = {self._head.seq: self._head} if self._head else {}
+        with closing(self._file.connect_to_read()) as db:
+            latest = seq
+            while (seq := seq + 1) <= max(latest, self.seq) + _LONGEST_HOLE:
+                with suppress(*_FAILURES):
+                    if columns := db.execute(f"{_SELECT} WHERE seq = ?", (seq,)).fetchone():
+                        found[seq], latest = _row(columns), seq
+        self._unsaved = {seq: row for seq, row in sorted((found | self._unsaved).items()) if seq > backed_up}
+        self._head = self._head or next(reversed(self._unsaved.values()), None)
 
     def _write(self) -> None:
         for row in self._unsaved.values():
-            self._db.execute("REPLACE INTO rows VALUES (?, ?, ?, ?, ?, ?)", _columns(row))
+            self._db.execute("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?)", _columns(row))
             self._db.execute(
                 "INSERT INTO games VALUES (?, ?, ?, NULL) "
                 "ON CONFLICT DO UPDATE SET head = excluded.head, summary = NULL",
@@ -237,7 +234,7 @@ class Store:
         with self._lock:
             try:
                 yield self._db
-            except (sqlite3.Error, msgspec.DecodeError, OSError) as error:
+            except _FAILURES as error:
                 raise Refused("storage", problem=str(error)) from None
 
 
@@ -251,5 +248,5 @@ def _columns(row: Row) -> tuple[object, ...]:
 
 def _row(columns: tuple[Any, ...]) -> Row:
     seq, game, parent, back, command, state = columns
-    parts = f'"back":{back},"command":{command},"state":{state}'
-    return _ROW.decode(f'{{"seq":{seq},"game":{game},"parent":{_json(parent)},{parts}}}')
+    numbers = f'"seq":{seq},"game":{game},"parent":{_json(parent)}'.encode()
+    return _ROW.decode(b'{%b,"back":%b,"command":%b,"state":%b}' % (numbers, back, command, state))

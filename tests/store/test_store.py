@@ -131,6 +131,42 @@ def test_a_damaged_database_is_set_aside_and_the_backup_restored(table, store, d
     assert (data / "games.damaged-1").read_bytes() == damage
 
 
+@pytest.mark.parametrize("garble", ["CAST(x'ff' AS TEXT) || state", "replace(state, 'penalties', 'penaltiez')"])
+def test_a_garbled_latest_row_costs_that_row_alone(table, store, data, garble):
+    start(table)
+    store.check_and_back_up()
+    seq = play_round(table, (31, 65))["seq"]
+    store._db.executescript(f"UPDATE rows SET state = {garble} WHERE seq = {seq}")
+    store.close()
+    with closing(Store(data)) as again:
+        assert (again.seq, again.restored, again.saving) == (seq - 1, True, True)
+
+
+def test_a_garbled_old_game_hides_no_other(table, store):
+    for _ in range(2):
+        latest = start(table, ["Ann", "Ben"], lives=1)["game"]
+        play_round(table, (31, 65))
+    store._db.executescript("UPDATE rows SET state = '{' WHERE seq = 2")
+    assert [game["game"] for game in Archive(store, table).games()] == [latest]
+
+
+def test_a_restore_that_a_full_disk_refuses_waits_and_harms_nothing(table, store, data, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    start(table)
+    store.check_and_back_up()
+    store.close()
+    (data / "games.sqlite3").write_bytes(b"x" * 5000)
+    with monkeypatch.context() as patch:
+        patch.setattr("shutil.copyfile", full)
+        again = Store(data)
+        assert (again.saving, again.head) == (False, None)
+    again.flush()
+    assert (again.saving, again.seq, again.restored) == (True, 1, True)
+    again.close()
+
+
 def test_with_a_damaged_backup_too_both_are_kept_and_the_table_starts_empty(data):
     data.mkdir()
     for name in ("games.sqlite3", "games.backup"):
