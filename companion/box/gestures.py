@@ -1,5 +1,6 @@
 """Edges of two buttons in, gestures out. Pure: time is an argument."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,7 +13,8 @@ SETTLE = 0.01  # a release counts once the contact has stayed open this long
 HOLD, REPEAT = 0.7, 0.35
 LONGEST_LIFT = 3.0  # any longer is an elbow
 PAIR, SHUT_DOWN, STUCK = 2.0, 10.0, 20.0
-TAPS = 3  # of one button while the other is held
+CONFIRM = 3.0  # to press both again after the long hold, which a coat could have made
+TAPS, TAPS_WITHIN = 3, 3.0  # of one button, from when the other went down
 
 
 @dataclass
@@ -31,6 +33,7 @@ class Gestures:
     def __init__(self) -> None:
         self.stuck: set[Button] = set()
         self._down: dict[Button, _Press] = {}
+        self._confirm_by = -math.inf
 
     @property
     def held(self) -> set[Button]:
@@ -43,7 +46,7 @@ class Gestures:
         return 0.05 if self._down else None
 
     def would_shut_down(self, now: float) -> bool:
-        return self._together(now) >= SHUT_DOWN
+        return self._together(now) >= SHUT_DOWN or now < self._confirm_by
 
     def step(self, edge: tuple[Button, bool] | None, now: float) -> list[Gesture]:
         """`edge` is a button and whether it went down; None lets time pass."""
@@ -59,10 +62,19 @@ class Gestures:
         elif press:
             press.opened = None  # a bounce
         elif button not in self.stuck:
-            self._down[button] = _Press(now)
-            for press in self._down.values() if len(self._down) > 1 else ():
-                press.alone = False
+            gestures += self._press(button, now)
         return gestures
+
+    def _press(self, button: Button, now: float) -> list[Gesture]:
+        other = next(iter(self._down.values()), None)
+        self._down[button] = _Press(now, alone=other is None)
+        if other is None:
+            return []
+        other.alone = False
+        if not self._confirm_by - CONFIRM < other.since <= now < self._confirm_by:
+            return []
+        self._confirm_by = -math.inf
+        return ["shut-down"]
 
     def _let_time_pass(self, now: float) -> list[Gesture]:
         gestures: list[Gesture] = []
@@ -81,15 +93,13 @@ class Gestures:
         return gestures
 
     def _release(self, button: Button, press: _Press, at: float) -> list[Gesture]:
-        shut_down = self.would_shut_down(at)
+        if self._together(at) >= SHUT_DOWN:
+            self._confirm_by = at + CONFIRM
         del self._down[button]
-        if shut_down:
-            return ["shut-down"]
         for other in self._down.values():
-            if other.since < press.since and at - press.since < HOLD:
+            if other.since < press.since and at - press.since < HOLD and at - other.since < TAPS_WITHIN:
                 other.taps += 1
                 if other.taps == TAPS:
-                    other.taps = 0
                     return ["undo" if button == "bid" else "rematch"]
         tapped = at - press.since < (HOLD if button == "bid" else LONGEST_LIFT)
         return [button] if press.alone and tapped else []

@@ -131,10 +131,23 @@ def test_both_buttons_pair_and_neither_then_acts(table, rig):
     assert (rig.chords, table.view["seq"], table.view["dial"]) == (["pair"], seq, None)
 
 
-@pytest.mark.parametrize(("seconds", "shuts_down"), [(9, False), (11, True), (60, False)])
-def test_shutting_down_needs_both_held_and_then_let_go_so_a_coat_cannot_do_it(rig, seconds, shuts_down):
-    rig.hold(seconds, "bid", "lift")
+@pytest.mark.parametrize(
+    ("seconds", "pause", "shuts_down"), [(11, 1, True), (9, 1, False), (11, 4, False), (60, 1, False)]
+)
+def test_shutting_down_is_a_long_hold_of_both_and_then_both_again(rig, seconds, pause, shuts_down):
+    rig.hold(seconds, "bid", "lift", then=pause)
+    assert "shut-down" not in rig.chords
+    rig.hold(0.2, "bid", "lift")
     assert rig.chords.count("shut-down") == shuts_down
+
+
+def test_tapping_a_dead_bid_beside_an_elbow_on_lift_undoes_nothing(table, rig):
+    seq = play_round(table, (31, 65))["seq"]
+    rig.down("lift")
+    rig.wait(4)
+    for _ in range(6):
+        rig.tap("bid")
+    assert table.view["seq"] == seq
 
 
 @pytest.mark.parametrize(("taps", "undone"), [(2, False), (3, True)])
