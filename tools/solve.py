@@ -19,7 +19,7 @@ from companion.player.plan import CHANCE, NOTHING, Plan, Turn
 
 PATH = Path(plan.__file__).with_name(plan.TABLE)
 ODDS = np.array([CHANCE[roll] for roll in RANKING])
-BELOW = np.cumsum(ODDS) - ODDS  # the chance of a roll under each value
+SUSPICION = np.cumsum(ODDS)  # of each bid, to someone who lifts it the more, the bigger it sounds
 SLACK = 1e-10
 DIGITS = 6
 
@@ -31,7 +31,7 @@ def solve_round() -> Plan:
         to_beat, bids = (NOTHING, *RANKING)[lowest], RANKING[lowest:]
         holds = (np.arange(len(RANKING))[:, None] >= np.arange(lowest, len(RANKING))).astype(float)
         believed = np.array([1 - wins[bid] for bid in bids])
-        wins[to_beat], mixes = _solve_roller(holds, believed, BELOW[lowest:])
+        wins[to_beat], mixes = _solve_roller(holds, believed, SUSPICION[lowest:])
         lifts = _solve_lifter(holds, believed, wins[to_beat])
         turns[to_beat] = Turn(
             round(2 * wins[to_beat] - 1, DIGITS),
@@ -48,7 +48,7 @@ def _solve_roller(holds, believed, suspicion):
     """The chance that the roller can make sure of, and a mix of bids for each roll that does.
 
     The unknowns are those mixes, then what each bid wins against the better of its two answers. Of the many perfect
-    mixes this is the best against someone who lifts a bid the more, the bigger it sounds.
+    mixes this is the best against a lifter who goes by `suspicion`.
     """
     rolls, bids = holds.shape
     by_bid = np.kron(ODDS, np.eye(bids))
