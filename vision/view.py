@@ -82,15 +82,14 @@ class View:
         seen = disc(self._grey.shape, self._window or EVERYTHING) > 0
         gain = np.median((self._grey[seen] + 1) / (closed._grey[seen] + 1))
         lit = (self._grey > 1.4 * gain * closed._grey + 10).astype(np.uint8)
-        for face in faces:
-            cv2.circle(lit, (round(face.x / CELL), round(face.y / CELL)), round(0.7 * face.size / CELL), (0,), -1)
-        return bool(cv2.erode(lit, np.ones((4, 4), np.uint8)).any())
+        return bool(cv2.erode(_without(faces, lit), np.ones((4, 4), np.uint8)).any())
 
     def still_shows(self, face: Face, earlier: "View") -> bool:
         """The die that was read in the earlier view lies there untouched, whatever the light does now."""
         then, now = earlier._patch(face), self._patch(face)
-        blown = (now >= BLOWN) & (then < BLOWN - NOISE)
-        glare = cv2.dilate(blown.any(axis=2).astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
+        glare = cv2.dilate(_newly_blown(then, now), np.ones((5, 5), np.uint8)) > 0
+        if glare.any() and not self._glares_beside(face, earlier):
+            glare[:] = False  # a bright spot on this die alone may be a white pip
         then, now = then.mean(axis=2), now.mean(axis=2)
         return _edges_agree(then, now, glare) and _pips_agree(then, now, glare)
 
@@ -109,6 +108,11 @@ class View:
     @cached_property
     def _inside(self) -> Levels:
         return self._grey[inside_cup(self._grey.shape, self._window) > 0]
+
+    def _glares_beside(self, face: Face, earlier: "View") -> bool:
+        if self._cells.shape != earlier._cells.shape:
+            return False
+        return bool(_without([face], _newly_blown(earlier._cells, self._cells)).any())
 
     def _patch(self, face: Face) -> Levels:
         """The face upright, with a margin."""
@@ -143,6 +147,16 @@ def _masked(picture: MatLike, window: Window | None) -> MatLike:
     return cv2.bitwise_and(picture, picture, mask=disc(picture.shape[:2], window)) if window else picture
 
 
+def _without(faces: Iterable[Face], cells: MatLike) -> MatLike:
+    for face in faces:
+        cv2.circle(cells, (round(face.x / CELL), round(face.y / CELL)), round(0.7 * face.size / CELL), (0,), -1)
+    return cells
+
+
+def _newly_blown(then: MatLike, now: MatLike) -> Frame:
+    return np.asarray(((now >= BLOWN) & (then < BLOWN - NOISE)).any(axis=2), np.uint8)
+
+
 def _unevenness(levels: Levels) -> float:
     """The median deviation as a share of the median, which dice and scratches are too small to sway."""
     middle = np.median(levels)
@@ -165,9 +179,8 @@ def _pips_agree(then: Levels, now: Levels, glare: NDArray[np.bool_]) -> bool:
     """No pip has come or gone, wherever glare lets one see: turning a four into a five leaves most edges alone."""
     places = np.ix_(*2 * [PATCH // 2 + np.array([-FACE, 0, FACE]) // 4])
     old, new = ((cv2.blur(patch, (4, 4)) - cv2.medianBlur(patch.astype(np.uint8), 13))[places] for patch in (then, now))
-    seen = ~glare[places]
-    old, new = old[seen], new[seen]
-    contrast = max(np.abs(old).max(initial=0), 1)
+    contrast = max(np.abs(old).max(), 1)
+    old, new = old[~glare[places]], new[~glare[places]]
     pips = np.abs(old) > contrast / 2
     if not pips.any():
         return True

@@ -11,7 +11,7 @@ import pytest
 from vision import reader
 from vision.messages import CameraSettings, Changed, Opened, Rolled
 from vision.reading import Face, Reading
-from vision.synth import KINDS, Die, Rig, Scene, random_scene, render, throw
+from vision.synth import DICE, KINDS, Die, Rig, Scene, random_scene, render, throw
 from vision.synth.stage import Stage
 from vision.watcher import Watcher
 
@@ -202,6 +202,13 @@ def test_lights_out_over_unmoved_dice_is_nothing(film):
 def test_a_die_turned_on_the_spot_and_unreadable_is_not_vouched_for(film, pips):
     film.refuse("unclear")
     assert film.hold(lying(LEFT, replace(RIGHT, pips=pips))) == [(Changed, None)]
+
+
+def test_a_new_white_pip_is_not_taken_for_glare():
+    film, four = Film(), replace(RIGHT, pips=4, make=DICE["red"])
+    film.roll(replace(lying(LEFT, four), light=1.2))
+    film.refuse("unclear")
+    assert film.hold(replace(lying(LEFT, replace(four, pips=5)), light=1.2)) == [(Changed, None)]
 
 
 def test_dice_that_moved_and_are_unreadable_are_not_vouched_for(film):
