@@ -137,7 +137,6 @@ class Service:
 
 def run(options: Options) -> int:
     with Service(options) as service:
-        service.pairing.on_new_link = lambda: _announce(service)
         until_signal(service, lambda: _announce(service))
     return 0
 
@@ -146,10 +145,15 @@ def until_signal(service: Service, announce: Callable[[], None]) -> None:
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
+    announced = service.addresses(), service.pairing.link
     announce()
     system.tell_systemd("READY=1")
     while not stopping.wait(1):
         service.look_after()
+        if announced != (latest := (service.addresses(), service.pairing.link)):  # Wi-Fi may come up after the table
+            announced = latest
+            announced = service.addresses(), service.pairing.link
+    announce()
     system.tell_systemd("STOPPING=1")
 
 

@@ -23,7 +23,6 @@ def device_id(token: str) -> str:
 
 class Pairing:
     def __init__(self, keeper: Keeper, clock: Callable[[], float] = time.monotonic) -> None:
-        self.on_new_link: Callable[[], None] = lambda: None
         self.link = self._new_link()
         self._keeper, self._clock = keeper, clock
         self._lock = threading.RLock()
@@ -73,8 +72,7 @@ class Pairing:
                 return False
             self._keeper.keep("devices", kept)
             self.link = self._new_link()
-        self.on_new_link()
-        return True
+            return True
 
     def _add(self, token: str, label: str) -> None:
         with self._lock:
