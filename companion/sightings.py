@@ -23,8 +23,8 @@ class Sightings:
     def __call__(self, sighting: Sighting) -> None:
         match sighting:
             case Rolled(dice, reason, photo):
-                self._before_roll()
-                self._table.sight(dice, reason, shaken=True, photo=photo)
+                if self._turn_stands():
+                    self._table.sight(dice, reason, shaken=True, photo=photo)
             case Changed(dice, reason, photo):
                 self._table.sight(dice, reason, shaken=False, photo=photo)
             case Opened(seconds) if self._clock() - seconds > self._sealed_at:  # else the roller's own peek
@@ -33,6 +33,12 @@ class Sightings:
                 if detail:
                     log.warning("Camera %s: %s", fault or "back", detail)
                 self._table.set_camera(fault)
+
+    def _turn_stands(self) -> bool:
+        """A cup shaken too eagerly for the Pi is nobody's roll if the Pi lifts or passes instead."""
+        before = self._table.view
+        self._before_roll()
+        return all(before[key] == self._table.view[key] for key in ("round", "turn", "phase"))
 
     def _note_bid(self, view: View) -> None:
         claim = view["claim"] and (view["round"], view["claim"]["roller"], view["claim"]["previous"])

@@ -110,6 +110,14 @@ def test_a_round_whose_dice_the_live_picture_showed_does_not_come_back(table, pi
     assert table.submit(do.Undo())["bid"] == bid
 
 
+def test_a_shake_for_a_pi_that_lifts_instead_is_nobodys_roll(table):
+    start(table, ["Ann", do.Entrant("Pi", 3)])
+    roll(table, 31)
+    seq = table.submit(do.Bid(66))["seq"]
+    Sightings(table, before_roll=lambda: table.submit_for_pi(do.Lift(), seq))(Rolled((6, 5)))
+    assert (table.view["verdict"]["loser"], table.view["cup"]) == ("Ann", "waiting")
+
+
 def test_the_end_of_the_rollers_own_peek_is_no_opened_cup(table, clock):
     start(table)
     camera = Sightings(table, clock=clock)

@@ -124,6 +124,8 @@ def _always(game: Game) -> Objection:
 
 def correctable_bid(game: Game) -> bool:
     claim = game.claim
+    if game.round.cup and is_pi_move(game, "bid"):  # its bids against two different ones would give its roll away
+        return False
     return bool(
         claim and not isinstance(game.round.phase, Trying) and (not claim.passed or game.rules.pass_ == "higher")
     )

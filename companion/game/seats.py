@@ -54,7 +54,7 @@ def start_round(game: Game, opener: str) -> Game:
     if not game.seat(opener).playing:
         opener = after(game, opener)
     phase = Open(tuple(round_the_table(game, opener)[:-1]), game.rules.rolls) if game.rules.open else Bidding()
-    return replace(game, round=Round(game.round.number + 1, opener, opener, phase))
+    return replace(game, round=Round(game.round.number + 1, opener, opener, phase, voided=game.round.voided))
 
 
 def end_round(game: Game, verdict: Verdict, opener: str, appeal: Appeal | None) -> Game:
@@ -67,7 +67,9 @@ def void_round(game: Game, opener: str) -> Game:
     fresh = start_round(replace(game, appeal=None), opener)
     if fresh.over:
         return fresh
-    return fresh.with_notice("round-voided") if begun else fresh.with_round(number=game.round.number)
+    if not begun:
+        return fresh.with_round(number=game.round.number)
+    return fresh.with_notice("round-voided").with_round(voided=game.round.voided + 1)
 
 
 def end_game(game: Game) -> Game:

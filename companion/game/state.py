@@ -131,6 +131,7 @@ class Round(_State, frozen=True):
     cup: Cup | None = None
     notices: tuple[Notice, ...] = ()
     undone: tuple[str, ...] = ()  # whose rolls were taken back
+    voided: int = 0  # of the rounds before it
 
 
 class Verdict(_State, frozen=True):

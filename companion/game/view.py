@@ -18,7 +18,7 @@ _NO_GAME: View = {
     **dict.fromkeys(("cup_reason", "dice", "verdict", "asking", "undo", "winner"), None),
     **{key: [] for key in ("players", "bids", "own_ups", "passes", "results", "notices", "pi_moves", "corrects")},
     **{"made_rules": [], "rule_makers": [], "phase": "no-game", "actions": ["new"], "over": False},
-    **{"direction": 1, "rolls": 0, "roll_limit": 0, "roll_off": 0, "believed": False},
+    **{"direction": 1, "voided": 0, "rolls": 0, "roll_limit": 0, "roll_off": 0, "believed": False},
 }
 
 
@@ -35,6 +35,7 @@ def view(head: Row | None, seq: int, *, blind: bool = False) -> View:
         "rules": msgspec.to_builtins(game.rules, str_keys=True),
         "phase": phase.__struct_config__.tag,
         "round": game.round.number,
+        "voided": game.round.voided,
         "players": [_player(seat) for seat in game.seats],
         "direction": game.direction,
         "turn": None if game.over else game.round.turn,

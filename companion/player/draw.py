@@ -26,7 +26,7 @@ def _position(view: View, roll: int | None) -> tuple[object, ...]:
     """
     claim = view["claim"]
     facing = ("answer", view["bid"], claim["passed"]) if must_answer(view) else ("bid" if claim else "open", roll)
-    return view["game"], view["round"], mover(view), claim and claim["previous"], *facing
+    return view["game"], view["round"] - view["voided"], mover(view), claim and claim["previous"], *facing
 
 
 def _uniform(secret: bytes, *facts: object) -> float:

@@ -75,6 +75,24 @@ def test_shaking_up_the_same_roll_or_losing_sight_of_it_draws_nothing_new(evenin
     assert decisions(evening) == before
 
 
+def test_a_voided_round_is_replayed_with_the_same_draws(evening):
+    evening.begin((PI, "Ann"))
+    evening.shake(POOR)
+    before = decisions(evening)
+    for _ in range(2):
+        evening.table.submit(do.Void())
+        evening.shake(POOR)
+        assert decisions(evening) == before
+
+
+def test_the_bid_to_beat_is_final_once_the_cup_is_shaken_for_it(evening):
+    evening.begin()
+    evening.bid((3, 1), 52)
+    assert evening.view["corrects"] == ["bid"]
+    evening.shake(POOR)
+    assert evening.view["corrects"] == []
+
+
 def test_a_made_up_rule_draws_nothing_new():
     ruled = {**OPENING, "made_rules": [{"player": "Ann", "text": "No names"}], "seq": 99}
     assert draws(ruled, POOR, count=50) == draws(OPENING, POOR, count=50)
