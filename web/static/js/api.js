@@ -5,6 +5,7 @@ import { explain } from "./words.js";
 
 const PATIENCE = 6000; // milliseconds
 const TOAST = 5000;
+const RETRY = 2000;
 let toastTimer;
 
 /** Resolves to {answer} or {refusal}, and never rejects. With a body it is a post. */
@@ -34,5 +35,6 @@ export function toast(text) {
 
 export async function refresh(part) {
   const { answer } = await request({ device: "/api/device", shelf: "/api/rules" }[part]);
-  update({ [part]: answer ?? state[part] });
+  if (answer) update({ [part]: answer });
+  else if (!state[part]) setTimeout(() => refresh(part), RETRY); // nothing can be drawn without it
 }

@@ -8,7 +8,7 @@ const DIGITS = {
   1: "M15 25 37 10v80",
   2: "M10 29a21 20 0 0 1 42 1c0 8-4 14-10 22L11 90h41",
   3: "M12 10h38L28 43a23.5 23.5 0 1 1-18 38",
-  4: "M29 10 9 70h45M44 46v44",
+  4: "M28 10 9 70h43M43 46v44",
   5: "M48 10H16l-3 38c4-4 10-6 16-6a24 24 0 1 1-19 39",
   6: "M37 10 12 58M9 68a22 22 0 1 0 44 0 22 22 0 1 0-44 0",
   7: "M10 10h42L23 90",
@@ -16,7 +16,7 @@ const DIGITS = {
   9: "M25 90l25-48M9 32a22 22 0 1 0 44 0 22 22 0 1 0-44 0",
   "?": "M11 28a20 19 0 0 1 40 1c0 17-20 17-20 34M31 90v.1",
 };
-const ADVANCE = 70;
+const ADVANCE = 71;
 
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]]; // on a grid of 3 by 3
 
@@ -50,12 +50,17 @@ export const icon = (name) => picture("svg.icon", "0 0 24 24", {}, svg("path", {
 export function numeral(number) {
   const digits = [...String(number)];
   const strokes = digits.map((digit, at) => svg("path", { d: DIGITS[digit], transform: `translate(${at * ADVANCE})` }));
-  const width = digits.length * ADVANCE - 6;
-  return h("span.numeral", picture("svg", `-1 0 ${width} 100`, { vars: { width: width / 100 } }, strokes), unseen(number));
+  const width = digits.length * ADVANCE - 7;
+  return h(
+    "span.numeral",
+    picture("svg", `-1 0 ${width} 100`, { vars: { width: width / 100 } }, strokes),
+    unseen(number),
+  );
 }
 
 export function die(face) {
-  const pip = (at) => svg("circle", { cx: 26 + (at % 3) * 24, cy: 26 + Math.floor(at / 3) * 24, r: face > 1 ? 9.5 : 13 });
+  const pip = (at) =>
+    svg("circle", { cx: 26 + (at % 3) * 24, cy: 26 + Math.floor(at / 3) * 24, r: face > 1 ? 9.5 : 13 });
   return picture("svg.die", "0 0 100 100", {}, svg("rect", { width: 100, height: 100, rx: 21 }), PIPS[face].map(pip));
 }
 

@@ -10,7 +10,11 @@ export function button(label, onclick, { symbol, ...props } = {}) {
 }
 
 export function iconButton(symbol, label, onclick, props = {}) {
-  return h("button.button.square", { type: "button", onclick, "aria-label": label, title: label, ...props }, icon(symbol));
+  return h(
+    "button.button.square",
+    { type: "button", onclick, "aria-label": label, title: label, ...props },
+    icon(symbol),
+  );
 }
 
 /** A link within the page. It loads nothing, so the sound stays on. */

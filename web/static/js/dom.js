@@ -9,7 +9,10 @@ export const svg = (spec, ...rest) =>
   build((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag), spec, rest);
 
 /** The names whose value is true, for `class`. */
-export const classes = (flags) => Object.keys(flags).filter((name) => flags[name]).join(" ");
+export const classes = (flags) =>
+  Object.keys(flags)
+    .filter((name) => flags[name])
+    .join(" ");
 
 export const range = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => from + index);
 
@@ -23,7 +26,8 @@ function build(create, spec, rest) {
   for (const [name, value] of Object.entries(props)) {
     if (name.startsWith("on") || LIVE.includes(name)) element[name] = value;
     else if (name.startsWith("aria-") && value != null) element.setAttribute(name, value);
-    else if (name !== "key" && value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
+    else if (name !== "key" && value != null && value !== false)
+      element.setAttribute(name, value === true ? "" : value);
   }
   given.set(element, props);
   return element;
@@ -61,7 +65,8 @@ function mend(old, fresh) {
   const live = LIVE.filter((name) => name in props);
   for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) {
-    if (name === "style") old.style.cssText = fresh.style.cssText; // the content security policy bars the attribute
+    if (name === "style")
+      old.style.cssText = fresh.style.cssText; // the content security policy bars the attribute
     else if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
   for (const name of Object.keys({ ...given.get(old), ...props })) if (name.startsWith("on")) old[name] = props[name];

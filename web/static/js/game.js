@@ -23,14 +23,20 @@ export function receive(view, live) {
     refresh("shelf");
     hush();
     show(view, null);
-  } else if (view.seq === before.seq) {
-    if (!state.suspense) update({ view });
-  } else {
-    if (outdates(before, view)) hush();
-    const event = news(before, view);
-    if (event === "verdict" && view.verdict.holds !== null && !before.asking && !calm.matches) holdBreath(before);
-    else show(view, before, event);
+  } else if (outdates(before, view)) {
+    hush();
+    present(view, before);
+  } else if (!state.suspense) {
+    present(view, before);
   }
+}
+
+function present(view, before) {
+  if (view.seq === before.seq) return update({ view });
+  const event = news(before, view);
+  const lifted = event === "verdict" && view.verdict.holds !== null && before.asking !== "dice";
+  if (lifted && !calm.matches) holdBreath(before);
+  else show(view, before, event);
 }
 
 export function loseTouch() {

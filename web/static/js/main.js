@@ -25,10 +25,11 @@ function screen() {
 }
 
 function draw() {
-  if (!(state.view && state.device && state.shelf)) return patch(app, h("main.splash", cup(), h("h1", t("connecting"))));
+  if (!(state.view && state.device && state.shelf))
+    return patch(app, h("main.splash", cup(), h("h1", t("connecting"))));
   const sheet = state.sheet?.();
   app.classList.toggle("stale", !state.online);
-  patch(app, screen(), !state.online && h("div.offline", warning(t("offline"))), !sheet && toastLine());
+  patch(app, screen(), !state.online && h("div.lost", warning(t("offline"))), !sheet && toastLine());
   patch(dialog, sheet, sheet && toastLine());
   if (sheet && !dialog.open) dialog.showModal();
   if (!sheet && dialog.open) dialog.close();

@@ -6,7 +6,7 @@ const count = (view, kind) => view.notices.filter((notice) => notice.kind === ki
 /** One of "verdict", "overruled", "over", "bid", "roll", "result" and "ready", or null. */
 export function news(before, now) {
   if (before.game !== now.game || now.seq <= before.seq) return null;
-  if (now.verdict && count(now, "overruled") > count(before, "overruled") && before.verdict) return "overruled";
+  if (isOverruled(before, now)) return "overruled";
   if (now.verdict?.round === before.round) return "verdict";
   if (now.over) return before.over ? null : "over";
   if (now.round !== before.round) return null;
@@ -15,6 +15,11 @@ export function news(before, now) {
   if (now.dice) return now.rolls >= before.rolls && !same(now.dice, before.dice) ? "roll" : null;
   const landed = now.rolls > before.rolls || before.cup === "unreadable";
   return now.cup === "ready" && now.turn === before.turn && landed ? "ready" : null;
+}
+
+function isOverruled(before, now) {
+  const rejudged = now.verdict?.round === before.verdict?.round && !same(now.verdict, before.verdict);
+  return rejudged && count(now, "overruled") > count(before, "overruled");
 }
 
 function isNewBid(before, now) {

@@ -19,6 +19,11 @@ export function dicePad(enter) {
     return h("button", { ...props, onclick: () => pick(row, face) }, die(face));
   };
   const line = (label, row) =>
-    h("div.faces", { role: "group", "aria-label": label }, h("small", label), range(1, 6).map((face) => key(row, face)));
+    h(
+      "div.faces",
+      { role: "group", "aria-label": label },
+      h("small", label),
+      range(1, 6).map((face) => key(row, face)),
+    );
   return h("div.pad", [t("deck.first-die"), t("deck.second-die")].map(line));
 }

@@ -23,7 +23,7 @@ export function written(value, rules) {
 export function spoken(value, rules) {
   if (value === MIA) return nickname(value, rules);
   if (!isDouble(value) || rules.doubles === "hundreds") return String(figure(value, rules));
-  return t(`double.${rules.doubles}`, { face: t(`double.${value / 11}`) });
+  return t(`double.${rules.doubles}`, { n: value / 11, face: t(`double.${value / 11}`) });
 }
 
 /** The switches in which two sets of rules differ. The recap changes nothing in play. */
@@ -31,7 +31,7 @@ export function differences(one, other) {
   return Object.keys(one).filter((key) => key !== "recap" && JSON.stringify(one[key]) !== JSON.stringify(other[key]));
 }
 
-function nearestPreset(rules) {
+export function nearestPreset(rules) {
   const distance = (name) => differences(state.shelf.presets[name], rules).length;
   return Object.keys(state.shelf.presets).reduce((best, name) => (distance(name) < distance(best) ? name : best));
 }
@@ -47,7 +47,8 @@ export const stakeOf = (rules) => (typeof rules.lives === "string" ? "letters" :
 export function whySentence(verdict, rules) {
   const values = { bidder: verdict.bidder, lifter: verdict.lifter, loser: verdict.loser };
   for (const key of ["bid", "roll", "against"]) values[key] = verdict[key] && written(verdict[key], rules);
-  return t(verdict.test ? `why.${verdict.why}-${verdict.test}` : `why.${verdict.why}`, values);
+  const test = verdict.bid === MIA && !verdict.holds && verdict.test ? "at-least" : verdict.test; // nothing is above it
+  return t(test ? `why.${verdict.why}-${test}` : `why.${verdict.why}`, values);
 }
 
 export function costSentence({ loser, penalty, whole_drink }, rules) {
@@ -65,10 +66,11 @@ export function noticeSentence({ kind, player, buttons = [] }) {
 
 export function undoLabel({ undo, rules }) {
   const what = t(`undo.${undo.do}`, { name: undo.player });
-  return undo.value ? `${what} (${written(undo.value, rules)})` : what;
+  return undo.value ? `${what} (${figure(undo.value, rules)})` : what;
 }
 
 const ALWAYS_TOLD = ["equal_bids", "holds", "opener"];
+const ON_TRUST = ["stays", "free-roll"];
 
 /** The rules in force. A switch that stands as in the standard game and adds nothing goes unsaid. */
 export function rulebook(rules) {
@@ -80,10 +82,13 @@ export function rulebook(rules) {
   return [
     sentence("open"),
     t("book.ranking", { values: rules.ranking.map((value) => figure(value, rules)).join(" ") }),
-    ...Object.keys(choices).filter((key) => !["open", "ends"].includes(key) && told(key)).map(sentence),
+    ...Object.keys(choices)
+      .filter((key) => !["open", "ends"].includes(key) && told(key))
+      .map(sentence),
     ...Object.entries(rules.specials).map(
       ([value, special]) => `${written(Number(value), rules)}: ${t(`special.${special}.means`)}`,
     ),
+    !rules.open && Object.values(rules.specials).some((special) => ON_TRUST.includes(special)) && t("book.on-trust"),
     t(`book.lives-${lives}`, { n: rules.lives }),
     rules.lives !== null && sentence("ends"),
     rules.recap && sentence("recap"),

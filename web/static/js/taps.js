@@ -24,7 +24,9 @@ export function guardTaps() {
     if (resting() && (control || event.target.matches("dialog"))) {
       event.preventDefault();
       event.stopPropagation();
-    } else if (control?.matches("button, a") && !control.hasAttribute("data-quick")) rest();
+    } else if (control?.matches("button:not([data-quick]), a") || event.target.type === "checkbox") {
+      rest();
+    }
   };
   addEventListener("click", guard, { capture: true });
   addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());

@@ -1,6 +1,6 @@
 // One catalogue a language. An entry has {placeholders}, and "one|many" forms that `n` chooses between.
 
-import { recall, remember, update } from "./state.js";
+import { recall } from "./state.js";
 
 export const LANGUAGES = { en: "English", de: "Deutsch", nl: "Nederlands" };
 let catalogue = {};
@@ -15,12 +15,6 @@ export function preferredLanguage() {
 export async function loadLanguage(code) {
   catalogue = await (await fetch(`/static/lang/${code}.json`)).json();
   document.documentElement.lang = code;
-}
-
-export async function chooseLanguage(code) {
-  await loadLanguage(code);
-  remember("language", code);
-  update();
 }
 
 const entry = (key) => key.split(".").reduce((part, name) => part?.[name], catalogue);

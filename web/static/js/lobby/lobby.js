@@ -1,12 +1,12 @@
 // Setting up a game: who plays, then a preset, then the switches.
 
-import { ask } from "../api.js";
+import { ask, refresh } from "../api.js";
 import { cup, icon } from "../art.js";
 import { page } from "../bar.js";
 import { button, confirm, iconButton, lineForm, segments, warning } from "../controls.js";
 import { h } from "../dom.js";
 import { send } from "../game.js";
-import { differences } from "../phrases.js";
+import { differences, nearestPreset } from "../phrases.js";
 import { address, pairing } from "../sheets/devices.js";
 import { ruleList } from "../sheets/menu.js";
 import { movedUp } from "../sheets/players.js";
@@ -20,12 +20,17 @@ const LEVELS = [1, 2, 3];
 
 export function openLobby() {
   freshDraft();
+  refresh("shelf");
   go("/");
   update({ lobby: true });
 }
 
 export function waitingRoom() {
-  return page("Mia Companion", null, h("section.card.welcome", cup(), h("h2", t("lobby.waiting")), pairing(), address()));
+  return page(
+    "Mia Companion",
+    null,
+    h("section.card.welcome", cup(), h("h2", t("lobby.waiting")), pairing(), address()),
+  );
 }
 
 export function lobby() {
@@ -42,7 +47,7 @@ export function lobby() {
       h(
         "section.card",
         h("h2", t("lobby.which")),
-        h("div.presets", ruleSets().map(ruleSet)),
+        h("div.presets", ruleCards()),
         recapBox(),
         button(t("lobby.switches"), toggle, { symbol: "pen", "aria-expanded": draft.switches }),
         draft.switches ? [switches(), ownSets()] : ruleList(draft.rules),
@@ -58,7 +63,8 @@ export function lobby() {
 
 function seatRow(seat, at) {
   const label = t("lobby.player", { n: at + 1 });
-  const change = (changes) => edit({ seats: draft.seats.map((one) => (one.id === seat.id ? { ...one, ...changes } : one)) });
+  const change = (changes) =>
+    edit({ seats: draft.seats.map((one) => (one.id === seat.id ? { ...one, ...changes } : one)) });
   const name = seat.name || label;
   const field = h("input", {
     id: `seat-${seat.id}`,
@@ -113,15 +119,28 @@ function ruleSets() {
   ];
 }
 
-function ruleSet({ name, blurb, rules }, at, all) {
-  const chosen = at === all.findIndex((set) => !differences(set.rules, draft.rules).length);
-  const onclick = () => setRules({ ...rules, recap: rules.recap || draft.rules.recap });
-  const props = { onclick, "aria-pressed": chosen, "data-quick": true };
-  return h("button.preset", props, h("b", h("bdi", name), chosen && icon("check")), h("small", blurb));
+function ruleCards() {
+  const sets = ruleSets();
+  const exact = sets.find((set) => !differences(set.rules, draft.rules).length);
+  const chosen = exact?.rules ?? state.shelf.presets[nearestPreset(draft.rules)];
+  return sets.map(({ name, blurb, rules }) => {
+    const pressed = rules === chosen;
+    const onclick = () => setRules({ ...rules, recap: rules.recap || draft.rules.recap });
+    return h(
+      "button.preset",
+      { onclick, "aria-pressed": pressed, "data-quick": true },
+      h("b", h("bdi", name), pressed && icon(exact ? "check" : "pen")),
+      h("small", pressed && !exact ? t("lobby.changed") : blurb),
+    );
+  });
 }
 
 function recapBox() {
-  const box = { type: "checkbox", checked: draft.rules.recap, onchange: (event) => setRules({ recap: event.target.checked }) };
+  const box = {
+    type: "checkbox",
+    checked: draft.rules.recap,
+    onchange: (event) => setRules({ recap: event.target.checked }),
+  };
   return h("label.option", h("input", box), h("span", h("b", t("switch.recap.name")), " ", t("switch.recap.true")));
 }
 

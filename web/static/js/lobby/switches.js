@@ -13,7 +13,14 @@ const SPECIALS = ["reverse", "social", "make-rule", "stays", "free-roll"];
 export function switches() {
   const { choices, bidding_switches: bidding } = state.shelf;
   const shown = (key) => !["open", "recap"].includes(key) && !(draft.rules.open && bidding.includes(key));
-  return h("div.switches", choice("open"), lives(), Object.keys(choices).filter(shown).map(choice), ranking(), specials());
+  return h(
+    "div.switches",
+    choice("open"),
+    lives(),
+    Object.keys(choices).filter(shown).map(choice),
+    ranking(),
+    specials(),
+  );
 }
 
 const group = (key, ...body) => h("fieldset", { key }, h("legend", t(`switch.${key}.name`)), body);
@@ -62,7 +69,10 @@ function ranking() {
     setRules({ ranking: order });
   };
   const rung = (value, at) =>
-    button(numeral(figure(value, rules)), tap(value, at), { disabled: value === MIA, "aria-pressed": value === lifted });
+    button(numeral(figure(value, rules)), tap(value, at), {
+      disabled: value === MIA,
+      "aria-pressed": value === lifted,
+    });
   return group("ranking", h("p.hint", t("switch.ranking.hint")), h("div.counts", rules.ranking.map(rung)));
 }
 
@@ -85,5 +95,9 @@ function specials() {
   const free = rules.ranking.filter((value) => !rules.specials[value]).map((value) => [value, written(value, rules)]);
   const add = t("switch.specials.add");
   const rows = Object.entries(rules.specials).map(row);
-  return group("specials", rows.length > 0 && h("ul.list", rows), select(add, [["", add], ...free], "", (value) => set(value, "stays")));
+  return group(
+    "specials",
+    rows.length > 0 && h("ul.list", rows),
+    select(add, [["", add], ...free], "", (value) => set(value, "stays")),
+  );
 }

@@ -66,7 +66,12 @@ function statistics({ players }) {
       mayDelete() && iconButton("close", t("history.forget", { name }), remove),
     );
   };
-  return h("section.card", h("h2", t("menu.players")), h("ol.records", players.map(row)), h("p.hint", t("history.counted")));
+  return h(
+    "section.card",
+    h("h2", t("menu.players")),
+    h("ol.records", players.map(row)),
+    h("p.hint", t("history.counted")),
+  );
 }
 
 function rate(name, part, whole) {
@@ -82,8 +87,12 @@ function rate(name, part, whole) {
 
 function games({ games }) {
   const wipe = () => confirm("forget-all", {}, () => forget({ everything: true }));
-  const deleting = mayDelete() ? button(t("history.forget-all"), wipe, { class: "danger" }) : h("p.hint", t("history.later"));
-  const body = games.length ? [h("ol.list.games", games.map(gameRow)), state.device.paired && deleting] : h("p", t("history.none"));
+  const deleting = mayDelete()
+    ? button(t("history.forget-all"), wipe, { class: "danger" })
+    : h("p.hint", t("history.later"));
+  const body = games.length
+    ? [h("ol.list.games", games.map(gameRow)), state.device.paired && deleting]
+    : h("p", t("history.none"));
   return h("section.card", { key: "games" }, h("h2", t("history.games")), body);
 }
 

@@ -6,12 +6,13 @@ import { facesOf, figure, whySentence, written } from "../phrases.js";
 import { language, t } from "../words.js";
 
 export function recap(game) {
-  const legend = h("p.legend", h("span", h("i.truth"), t("recap.rolled")), h("span", h("i.said"), t("recap.said")));
+  const legend = h("p.legend", h("span", h("i.rolled"), t("recap.rolled")), h("span", h("i.said"), t("recap.said")));
   const rounds = game.rounds.map((one) => round(one, game));
   return [
     h("div.awards", boldest(game), worst(game), unluckiest(game)),
     h("section.card", h("h2", t("recap.rounds")), legend, rounds.length ? rounds : h("p", t("recap.nothing"))),
-    game.luck.length > 0 && h("section.card", h("h2", t("recap.luck")), h("p.hint", t("recap.luck-hint")), game.luck.map(luck)),
+    game.luck.length > 0 &&
+      h("section.card", h("h2", t("recap.luck")), h("p.hint", t("recap.luck-hint")), game.luck.map(luck)),
   ];
 }
 
@@ -25,7 +26,12 @@ function award(kind, name, picture, sentence) {
 function claimAward(kind, name, claim, game) {
   if (!claim) return award(kind);
   const values = { bid: written(claim.bid, game), roll: written(claim.roll, game), n: claim.round };
-  return award(kind, name, [numeral(figure(claim.bid, game)), dice(facesOf(claim.roll))], t(`recap.${kind}-text`, values));
+  return award(
+    kind,
+    name,
+    [numeral(figure(claim.bid, game)), dice(facesOf(claim.roll))],
+    t(`recap.${kind}-text`, values),
+  );
 }
 
 const boldest = (game) => claimAward("boldest", game.boldest_bluff?.player, game.boldest_bluff, game);
@@ -45,8 +51,11 @@ function round({ round: n, claims, results, verdict }, game) {
 
 function line({ player, bid, roll, bluff, lifted, got_through: through }, game) {
   const place = (value) => game.ranking.indexOf(value) / (game.ranking.length - 1);
-  const mark = (kind, value) =>
-    value && h(`span.mark.${kind}`, { vars: { at: place(value) } }, unseen(t(`recap.${kind === "said" ? "said" : "rolled"}`)), figure(value, game));
+  // Two marks lean away from each other, so that neighbours on the ladder don't overlap.
+  const mark = (kind, value, other) => {
+    const vars = { at: place(value), lean: other ? Math.sign(place(value) - place(other)) : 0 };
+    return value && h(`span.mark.${kind}`, { vars }, unseen(t(`recap.${kind}`)), figure(value, game));
+  };
   const ends = bid && roll && [place(bid), place(roll)];
   const gap = ends && h("span.gap", { vars: { from: Math.min(...ends), to: Math.max(...ends) } });
   const tag = through ? "through" : bluff ? (lifted ? "caught" : "bluff") : bluff === false ? "true" : bid && "unknown";
@@ -54,12 +63,18 @@ function line({ player, bid, roll, bluff, lifted, got_through: through }, game) 
     "li.claim",
     { class: classes({ bluff, through }) },
     h("bdi", player),
-    h("span.track", gap, roll !== bid && mark("truth", roll), mark("said", bid)),
+    h("span.track", gap, roll !== bid && mark("rolled", roll, bid), mark("said", bid, roll)),
     h("small", tag && t(`recap.${tag}`)),
   );
 }
 
 function luck({ player, luck: share }) {
   const vars = { from: Math.min(share, 0.5), to: Math.max(share, 0.5) };
-  return h("div.claim.luck", { class: classes({ bluff: share < 0.5 }) }, h("bdi", player), h("span.track", h("span.gap", { vars })), h("small", percent(share)));
+  return h(
+    "div.claim.luck",
+    { class: classes({ bluff: share < 0.5 }) },
+    h("bdi", player),
+    h("span.track", h("span.gap", { vars })),
+    h("small", percent(share)),
+  );
 }

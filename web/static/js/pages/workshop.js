@@ -14,7 +14,11 @@ import { has, t } from "../words.js";
 
 const POLL = 400; // milliseconds
 const SLOWEST_STEP = 60000; // a focus sweep
-const AXES = [["across", 0], ["down", 0], ["size", 0.1]]; // each with its least value
+const AXES = [
+  ["across", 0],
+  ["down", 0],
+  ["size", 0.1],
+]; // each with its least value
 
 let look = null;
 let looking = false;
@@ -67,7 +71,10 @@ function bench() {
         step("exposure", settings.exposure !== null, stepButton("lock-exposure")),
         step("buttons", look.buttons?.bid && look.buttons.lift, buttonTest(look.buttons)),
         step("rolls", look.passed, testRolls()),
-        h("li", button(t("setup.reset"), () => confirm("reset", {}, () => take({ do: "reset" })))),
+        h(
+          "li",
+          button(t("setup.reset"), () => confirm("reset", {}, () => take({ do: "reset" }))),
+        ),
       ),
     ),
   ];
@@ -118,7 +125,13 @@ function buttonTest(buttons) {
   if (!buttons) return h("p", t("setup.no-pins"));
   if (buttons.fault) return warning(t("setup.pins-fault", { problem: buttons.fault }));
   const lamp = (part) =>
-    h("li", { class: classes({ done: buttons[part] }) }, icon(buttons[part] ? "check" : "dots"), t(`key.${part}`), h("b", buttons[part]));
+    h(
+      "li",
+      { class: classes({ done: buttons[part] }) },
+      icon(buttons[part] ? "check" : "dots"),
+      t(`key.${part}`),
+      h("b", buttons[part]),
+    );
   return h("ul.lamps", ["bid", "lift", "dial"].map(lamp));
 }
 

@@ -22,7 +22,8 @@ export function address() {
 
 export function pairing() {
   const { asking, others_asking: others } = state.device;
-  if (asking) return [h("p.callout", { role: "status" }, t("devices.hold")), others > 0 && warning(t("devices.others"))];
+  if (asking)
+    return [h("p.callout", { role: "status" }, t("devices.hold")), others > 0 && warning(t("devices.others"))];
   return [
     h("p", t("devices.unpaired")),
     asked && warning(t("devices.lapsed")),

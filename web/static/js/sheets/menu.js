@@ -1,5 +1,6 @@
 // The menu, and the rules in force.
 
+import { toast } from "../api.js";
 import { button, closeSheet, confirm, link, openSheet, segments, sheet } from "../controls.js";
 import { h } from "../dom.js";
 import { send } from "../game.js";
@@ -7,7 +8,7 @@ import { openLobby } from "../lobby/lobby.js";
 import { gameTitle, rulebook } from "../phrases.js";
 import { may, remember, state, update } from "../state.js";
 import { madeRule } from "../table/strip.js";
-import { chooseLanguage, language, LANGUAGES, t } from "../words.js";
+import { language, LANGUAGES, loadLanguage, t } from "../words.js";
 import { devicesSheet } from "./devices.js";
 import { playersSheet } from "./players.js";
 
@@ -42,12 +43,21 @@ export function endGame() {
   confirm("end", {}, () => state.view.game === game && send({ do: "end" }));
 }
 
+function chooseLanguage(code) {
+  remember("language", code);
+  loadLanguage(code).then(update, () => toast(t("error.unreachable")));
+}
+
 function toggleFlat() {
   remember("flat", !state.flat);
   update({ flat: !state.flat, sheet: null });
 }
 
-export const ruleList = (rules) => h("ul.rulebook", rulebook(rules).map((sentence) => h("li", sentence)));
+export const ruleList = (rules) =>
+  h(
+    "ul.rulebook",
+    rulebook(rules).map((sentence) => h("li", sentence)),
+  );
 
 export function rulesSheet() {
   const { rules, made_rules: made } = state.view;

@@ -44,7 +44,12 @@ export function seatSheet(name) {
   };
   return sheet(
     name,
-    h("div.tiles", move("penalise", { class: "primary" }), move(player.sitting_out ? "sit-in" : "sit-out"), move("leave")),
+    h(
+      "div.tiles",
+      move("penalise", { class: "primary" }),
+      move(player.sitting_out ? "sit-in" : "sit-out"),
+      move("leave"),
+    ),
     may("lives") && [h("h3", t("players.lives")), h("div.counts", range(0, most).map(count))],
     h("p.hint", t("players.voids")),
   );

@@ -4,7 +4,7 @@ import { cup, dice, icon, numeral } from "../art.js";
 import { button, openSheet, sheet } from "../controls.js";
 import { classes, h } from "../dom.js";
 import { send } from "../game.js";
-import { costSentence, facesOf, figure, nickname, whySentence, written } from "../phrases.js";
+import { costSentence, facesOf, figure, nickname, whySentence } from "../phrases.js";
 import { may, state, update } from "../state.js";
 import { t } from "../words.js";
 import { offersNext } from "./strip.js";
@@ -29,13 +29,17 @@ export function shownValue(view) {
   if (results.length) {
     return { value: results.at(-1).roll, caption: t("board.rolled", { name: results.at(-1).player }) };
   }
-  if (!claim) return { value: null, caption: t(view.over ? "board.ended" : view.rules.open ? "board.no-roll" : "board.no-bid") };
-  const caption = t(bid === null ? "board.spoken" : claim.passed ? "board.passes" : "board.says", { name: claim.player });
+  if (!claim)
+    return { value: null, caption: t(view.over ? "board.ended" : view.rules.open ? "board.no-roll" : "board.no-bid") };
+  const caption = t(bid === null ? "board.spoken" : claim.passed ? "board.passes" : "board.says", {
+    name: claim.player,
+  });
   return { value: bid ?? "?", caption };
 }
 
 function standing(view) {
   const { value, caption } = shownValue(view);
+  if (value === null && state.device.demo && view.round === 1 && !view.rules.open && !view.over) return primer();
   if (value === null) return h("div.blank", dice([2, 1]), h("p.caption", caption));
   const known = value !== "?";
   const open = view.dice || view.results.length > 0;
@@ -46,6 +50,18 @@ function standing(view) {
     h("p.caption", caption),
     h("div.value", numeral(known ? figure(value, view.rules) : value), known && dice(facesOf(value))),
     h("p.remark", name && h("b", name), remark(view, value)),
+  );
+}
+
+function primer() {
+  const step = (name, picture) =>
+    h("li", h("span.emblem", picture), h("b", t(`primer.${name}.name`)), t(`primer.${name}.text`));
+  return h(
+    "ol.primer",
+    step("shake", cup()),
+    step("peek", dice([5, 4])),
+    step("bid", numeral(62)),
+    step("lift", icon("eye")),
   );
 }
 
@@ -61,12 +77,13 @@ function suspense(view) {
   return h("div.standing.trembling", { key: "suspense" }, h("p.caption", t("board.says", { name: bidder })), claimed);
 }
 
-function reveal(verdict, { rules }) {
+function reveal(verdict, { rules, rolls }) {
   const stamp = t(`stamp.${verdict.why}`);
   const shown = verdict.dice && h("div.shown", dice(verdict.dice), numeral(figure(verdict.roll, rules)));
   return h(
     "div.reveal",
     { key: `verdict ${verdict.round} ${verdict.roll}`, role: "status" },
+    rolls > 0 && h("small.earlier", t("board.last-round")), // or its dice could be taken for the new roll
     shown,
     h("h2.stamp", { vars: { letters: stamp.length } }, stamp),
     h("p.why", whySentence(verdict, rules)),
@@ -81,7 +98,7 @@ function answers(view) {
     may(name) && button(label, () => send({ do: name, ...more }), { class: "answer", key: name });
   const [lowest, ...higher] = view.passes;
   return [
-    lowest ? move("pass", t("move.pass-as", { value: written(lowest, view.rules) }), { value: lowest }) : move("pass"),
+    lowest ? move("pass", t("move.pass-as", { value: figure(lowest, view.rules) }), { value: lowest }) : move("pass"),
     may("pass") && higher.length > 0 && button(t("move.pass-higher"), borrow("pass"), { class: "answer" }),
     move("concede"),
     move("try"),
@@ -103,5 +120,10 @@ function photoSheet() {
   const { verdict } = state.view;
   if (!verdict?.photo) return sheet(t("photo.title"), h("p", t("photo.gone")));
   const sides = h("p.sides", dice(verdict.dice.map((face) => 7 - face)), icon("flat"), dice(verdict.dice));
-  return sheet(t("photo.title"), h("img.photo", { src: verdict.photo, alt: t("photo.alt") }), sides, h("p", t("photo.note")));
+  return sheet(
+    t("photo.title"),
+    h("img.photo", { src: verdict.photo, alt: t("photo.alt") }),
+    sides,
+    h("p", t("photo.note")),
+  );
 }

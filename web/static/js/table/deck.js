@@ -40,15 +40,15 @@ function ladder(view) {
   const rung = (value) => {
     const live = open.includes(value);
     const rolled = view.results.filter((one) => one.roll === value && one.roll_off === view.roll_off);
-    const standing = value === view.bid || rolled.length > 0;
+    const current = value === view.bid || rolled.length > 0;
     const costs = bidding && view.own_ups.includes(value);
-    const spent = view.phase === "bidding" && !live && !standing && !view.bids.includes(value);
+    const spent = view.phase === "bidding" && !live && !current && !view.bids.includes(value);
     const offered = live && value === (view.dial ? view.dial.value : bidding && view.offer);
     const note = rolled.map((one) => one.player).join(", ") || rungNote(value, view.rules, costs);
     return h(
       "button.rung",
       {
-        class: classes({ standing, costs, spent, offered }),
+        class: classes({ current, costs, spent, offered }),
         disabled: !live,
         "data-value": value,
         onclick: () => send(command(value)),
@@ -66,7 +66,11 @@ function rungNote(value, rules, costs) {
 }
 
 function borrowed(picking) {
-  return h("div.aside", h("p", t(`deck.pick-${picking}`)), button(t("cancel"), () => update({ picking: null })));
+  return h(
+    "div.aside",
+    h("p", t(`deck.pick-${picking}`)),
+    button(t("cancel"), () => update({ picking: null })),
+  );
 }
 
 function watching() {

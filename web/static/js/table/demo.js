@@ -42,6 +42,11 @@ export function handsOnCup(view) {
   ];
 }
 
+/** A newcomer reaches for the cup itself, so it does what is due. */
+export function grip(view) {
+  return mayPeek(view) ? holdable("peek") : { onclick: () => mayShake(view) && !resting() && shake() };
+}
+
 /** `kept` is 0 to keep the higher die out of the shake, 1 for the lower. */
 async function shake(kept) {
   if (hands.shaking) return;
@@ -129,11 +134,11 @@ function keepUp() {
   if (hands.shaking && view.seq !== shakenAt && view.cup_reason !== "one-die") stopShaking();
   if (hands.peeked && view.seq !== lookedAt) cover();
   const due = atTable() && !document.hidden && !view.over && !view.camera && !state.suspense && !hands.shaking;
-  const dueAt = due && nextStep(view) === "shake-for-pi" ? view.seq : null;
+  const dueAt = due && isPi(view, view.turn) && ["shake-for-pi", "try"].includes(nextStep(view)) ? view.seq : null;
   if (dueAt === piDueAt) return;
   piDueAt = dueAt;
   clearTimeout(piTimer);
-  const wait = view.verdict || may("lift") ? PI_WAITS.onlookers : PI_WAITS.plain;
+  const wait = view.verdict || view.dice || may("lift") ? PI_WAITS.onlookers : PI_WAITS.plain;
   if (dueAt !== null) piTimer = setTimeout(() => shake(), wait);
 }
 

@@ -32,14 +32,13 @@ export function nextStep(view) {
   const legal = (move) => view.actions.includes(move);
   if (view.asking) return `enter-${view.asking}`;
   if (piAnswers(view)) return "thinking";
-  if (isPi(view, view.turn) && (view.rolls || legal("roll"))) {
-    return view.rolls && view.phase === "bidding" ? "thinking" : "shake-for-pi";
-  }
+  if (view.phase === "bidding" && isPi(view, view.turn) && legal("roll"))
+    return view.rolls ? "thinking" : "shake-for-pi";
   if (view.cup === "waiting" && view.rolls) return "put-back";
   if (view.phase === "trying") return "try";
   if (view.phase === "open") return legal("stand") ? "roll-or-stand" : "roll";
   if (view.rolls) return !legal("bid") ? "say" : view.rolls < view.roll_limit ? "bid-or-roll" : "bid";
-  if (!legal("lift")) return "shake";
+  if (!legal("lift")) return view.cup === "offline" && !legal("bid") ? "shake-and-tell" : "shake";
   if (!legal("roll")) return legal("pass") || legal("concede") || legal("try") ? "answer" : "lift";
   return view.lifter === view.turn ? "shake-or-lift" : "shake-unless";
 }

@@ -9,6 +9,8 @@ import { t } from "../words.js";
 import { hands, holdable } from "./demo.js";
 import { nextStep } from "./headline.js";
 
+const HINTS = { bid: "← B →", lift: "L" };
+
 export function keys(view) {
   const choice = view.dial ?? plainChoice(view);
   const label = t(`key.${choice?.do ?? (view.rules.open ? "stand" : "bid")}`);
@@ -22,7 +24,7 @@ export function keys(view) {
 function key(name, face, move) {
   const held = hands.held.has(name);
   const action = state.device.demo ? holdable(name) : { onclick: () => send(move) };
-  const hint = state.device.demo && h("kbd", { "aria-hidden": true }, name[0].toUpperCase());
+  const hint = state.device.demo && h("kbd", { "aria-hidden": true }, HINTS[name]);
   return h(`button.key.${name}`, { class: classes({ held }), disabled: !move && !held, ...action }, face, hint);
 }
 

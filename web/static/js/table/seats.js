@@ -26,10 +26,16 @@ function seat(player, view) {
   const badge = winner ? "crown" : player.level && "chip";
   return h(
     tap ? "button.seat" : "div.seat",
-    { ...look, ...tap, vars: { letters: Math.max(5, [...name].length) } },
+    { ...look, ...tap, vars: { letters: Math.max(6, ...name.split(" ").map((word) => word.length)) } },
     h("span.who", h("span.name", badge && icon(badge), h("bdi", name)), status(player, view)),
-    h("span.lives", { key: `lives ${player.penalties}`, class: classes({ hit: paid > 0 }) }, lives(player, view.rules)),
-    paid > 0 && h("span.falling", { key: view.seq, "aria-hidden": true }, `${player.lives === null ? "+" : "−"}${paid}`),
+    h(
+      "span.lives",
+      { key: `lives ${player.penalties}`, class: classes({ hit: paid > 0 }) },
+      lives(player, view.rules),
+      paid > 0 && h("span.former", { "aria-hidden": true }, drawn(earlier, view.rules)),
+    ),
+    paid > 0 &&
+      h("span.falling", { key: view.seq, "aria-hidden": true }, `${player.lives === null ? "+" : "−"}${paid}`),
   );
 }
 
@@ -44,13 +50,13 @@ function status(player, view) {
 }
 
 export function lives(player, rules) {
-  const counted = player.lives === null;
-  const count = counted ? player.penalties : player.lives;
-  const label = unseen(t(counted ? "seat.penalties" : "seat.lives", { n: count }));
-  return [h("span.drawn", { "aria-hidden": true }, drawn(count, counted, rules)), label];
+  const label = t(player.lives === null ? "seat.penalties" : "seat.lives", { n: player.lives ?? player.penalties });
+  return [h("span.drawn", { "aria-hidden": true }, drawn(player, rules)), unseen(label)];
 }
 
-function drawn(count, counted, rules) {
+function drawn(player, rules) {
+  const counted = player.lives === null;
+  const count = player.lives ?? player.penalties;
   const stake = stakeOf(rules);
   if (stake === "letters") return letters([...rules.lives], count);
   if (stake === "drinks") return [glass(counted ? 0.7 : Math.min(1, count / rules.lives)), numeral(count)];
@@ -62,6 +68,6 @@ function drawn(count, counted, rules) {
 }
 
 function letters(word, left) {
-  const letter = (text, at) => (at < word.length - left ? h("b", text) : h("i", "·"));
+  const letter = (text, at) => (at < word.length - left ? h("b", text) : h("i", text));
   return h("span.word", { vars: { length: Math.max(3, word.length) } }, word.map(letter));
 }

@@ -19,14 +19,18 @@ export function strip(view) {
 }
 
 function shelf(name, items) {
-  return items.length > 0 && h(`ul.${name}`, { tabindex: 0, "aria-label": t(`strip.${name}`), "aria-live": "polite" }, items);
+  return (
+    items.length > 0 && h(`ul.${name}`, { tabindex: 0, "aria-label": t(`strip.${name}`), "aria-live": "polite" }, items)
+  );
 }
 
-/** Newest first, and each only once. */
+/** Each only once: first one that a tap can mend, then the newest. */
 export function notices(view) {
   const told = view.notices.filter((notice) => !IN_HEADLINE.includes(notice.kind)).reverse();
+  told.sort((one, other) => blames(other, view) - blames(one, view));
   return [...new Map(told.map((notice) => [noticeSentence(notice), notice]))].map(([sentence, notice]) => {
-    const mend = may("next") && blames(notice, view) && button(t("move.next"), () => send({ do: "next" }), { class: "primary" });
+    const mend =
+      may("next") && blames(notice, view) && button(t("move.next"), () => send({ do: "next" }), { class: "primary" });
     return h("li.notice", { key: sentence }, icon("warning"), h("span", sentence), mend);
   });
 }

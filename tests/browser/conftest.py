@@ -1,0 +1,43 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+
+from tests.browser import driver
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if driver.CHROMIUM is None:
+        if os.environ.get("CI") == "true":
+            pytest.fail("CI must run the browser tests, but Chromium is not on PATH")
+        pytest.skip("Chromium is not on PATH, so the page is not tested")
+    with driver.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def service(browser, tmp_path):
+    with driver.serve(tmp_path / "data") as service:
+        yield service
+
+
+@pytest.fixture
+def box(service):
+    return driver.Box(service)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a page on a service. The test fails if its console shows an error that the test did not clear."""
+    tablets = []
+    with ExitStack() as stack:
+
+        def open_page(service, *path, **options):
+            tablets.append(driver.Tablet(browser, service, *path, **options))
+            stack.callback(tablets[-1].context.close)
+            return tablets[-1]
+
+        yield open_page
+        errors = [error for tablet in tablets for error in tablet.errors if "net::ERR_" not in error]
+    assert errors == []

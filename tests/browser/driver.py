@@ -1,0 +1,137 @@
+"""A table on a port of its own, and Chromium looking at it under a name that is not localhost."""
+
+import json
+import shutil
+from contextlib import contextmanager
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from companion.serve import Options, Service
+
+HOST = "table.test"  # localhost is a secure context, which would hide what a bar's Wi-Fi lacks
+SIZES = {"tablet": (1024, 768), "upright": (768, 1024), "phone": (390, 844), "tv": (1920, 1080)}
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+LONGEST_REST = 1300  # milliseconds for which the page's controls may ignore a tap
+
+expect.set_options(timeout=15_000)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1"
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[rules, "--no-proxy-server"])
+        yield browser
+        browser.close()
+
+
+def name_the_host(data):
+    data.mkdir(parents=True, exist_ok=True)
+    (data / "settings.toml").write_text(f'host_names = ["{HOST}"]\n')
+    return data
+
+
+def serve(data, port=0, camera="none", pins="none", rules=None):
+    return Service(Options(name_the_host(data), camera, pins, "127.0.0.1", port, rules))
+
+
+def as_a_stranger(service):
+    """Requests seem to come from the Wi-Fi, and so need pairing."""
+    inner = service.app.wsgi_app
+    service.app.wsgi_app = lambda environ, start: inner({**environ, "REMOTE_ADDR": "192.0.2.7"}, start)
+
+
+class Box:
+    """The camera and the buttons, played by hand."""
+
+    def __init__(self, service):
+        self.table = service.table
+
+    @property
+    def view(self):
+        return self.table.view
+
+    def do(self, move, **fields):
+        self.table.post(json.dumps({"do": move, **fields}).encode())
+
+    def start(self, players=("Ann", "Ben"), rules="mia", camera=None):
+        self.table.set_camera(camera)
+        self.do("new", players=list(players), rules=rules)
+
+    def roll(self, value, photo=b""):
+        self.table.sight(divmod(value, 10), None, shaken=True, photo=photo)
+
+    def turn(self, roll, bid, photo=b""):
+        self.roll(roll, photo)
+        self.do("bid", value=bid)
+
+
+class Tablet:
+    """One page. Its clock is put forward rather than waited for."""
+
+    def __init__(self, browser, service, path="/", size="tablet", script=None, **options):
+        self.service, self.errors, self.responses = service, [], []
+        width, height = SIZES[size]
+        options = {"locale": "en-GB", "reduced_motion": "reduce", **options}
+        self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        self.context.set_default_timeout(15_000)
+        self.page = page = self.context.new_page()
+        page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("response", lambda response: self.responses.append(response))
+        page.clock.install()
+        if script:
+            page.add_init_script(script)
+        page.goto(f"http://{HOST}:{service.port}{path}")
+        page.wait_for_selector(".bar")
+
+    def __getitem__(self, selector):
+        return self.page.locator(selector)
+
+    def resize(self, size):
+        self.page.set_viewport_size(dict(zip(("width", "height"), SIZES[size], strict=True)))
+
+    def pause(self, milliseconds=LONGEST_REST):
+        self.page.clock.fast_forward(milliseconds)
+
+    def stop_the_clock(self):
+        self.page.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 2)
+
+    def catch_up(self):
+        """Until the page shows the table's latest move, and takes taps again."""
+        seq = self.service.table.view["seq"]
+        self.page.wait_for_selector(f'.table[data-seq="{seq}"]', state="attached")
+        self.pause()
+
+    def control(self, name):
+        """By a selector, a value on the ladder, or its label."""
+        if isinstance(name, int):
+            return self[f'.rung[data-value="{name}"]']
+        if name.startswith("."):
+            return self[name]
+        within = self["dialog"] if self["dialog[open]"].count() else self.page
+        return within.get_by_role("button", name=name).or_(within.get_by_role("link", name=name)).first
+
+    def tap(self, *names):
+        for name in names:
+            self.pause()
+            self.control(name).click()
+
+    def move(self, *names):
+        """Taps, the last of which is a command that the table takes."""
+        self.tap(*names[:-1])
+        with self.page.expect_response("**/api/commands") as answer:
+            self.tap(names[-1])
+        assert answer.value.ok, answer.value.text()
+        self.catch_up()
+
+    def serious_findings(self):
+        found = Axe().run(self.page).response["violations"]
+        serious = [one for one in found if one["impact"] in ("serious", "critical")]
+        return [(one["id"], [node["html"][:120] for node in one["nodes"]]) for one in serious]
+
+
+def faces(value):
+    """The two keys of the dice pad."""
+    return [f'.faces:nth-child({row}) [aria-label="{face}"]' for row, face in enumerate(divmod(value, 10), 1)]

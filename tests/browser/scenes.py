@@ -1,0 +1,119 @@
+"""Positions that look different on the page. Each is played on a Box."""
+
+CROWD = [
+    *("Ann", "Ben", "Cleo", "Dieter", "Evangelina Featherstone", "Femke", "Gus", "Hiro", "李", "O'Neil"),
+    *("Jo 🎲", "Kees", "Lotte", "Maximilian", "Nora", "Omar", "Pia", "Quinn", "Ruth", "<b>"),
+]
+FOUR = CROWD[:4]
+
+
+def first_turn(box):
+    box.start()
+
+
+def bid_standing(box):
+    box.start(FOUR)
+    for roll, bid in ((41, 62), (65, 65), (31, 33)):
+        box.turn(roll, bid)
+        box.do("lift")
+    box.turn(42, 54)
+
+
+def ready(box):
+    bid_standing(box)
+    box.roll(43)
+    box.table.show_dial({"do": "bid", "value": 64})
+
+
+def bluff(box):
+    bid_standing(box)
+    box.turn(53, 44)
+    box.do("lift")
+
+
+def truth_in_a_crowd(box):
+    box.start(CROWD, {"lives": 12})
+    box.do("sit-out", player="Gus")
+    box.do("lives", player="Pia", lives=0)
+    box.turn(66, 65)
+    box.do("lift")
+
+
+def trouble_in_a_crowd(box):
+    box.start(CROWD, {"lives": "MEXICO"})
+    box.do("lives", player="Ben", lives=2)
+    box.turn(41, 52)
+    box.roll(43)
+    box.table.sight(None, "cocked", shaken=True)
+    box.table.report("button-stuck", True, buttons=["bid"])
+
+
+def asked_for_dice(box):
+    box.start(CROWD[:3], {"stake": "pot"}, camera="missing")
+    box.do("bid", value=63)
+    box.do("lift")
+
+
+def asked_for_the_bid(box):
+    box.start(CROWD[:6], {"bids": "spoken", "lives": "MIA"})
+    box.roll(52)
+    box.do("lift")
+
+
+def mexicali(box):
+    box.start(CROWD[:5], "mexicali")
+    box.turn(21, 21)
+    box.turn(52, 32)
+    box.do("rule", text="No first names")
+    box.turn(21, 21)
+    box.turn(55, 22)
+    box.roll(41)
+
+
+def may_pass(box):
+    box.start(CROWD[:8], "maexchen")
+    box.turn(41, 44)
+
+
+def facing_21(box):
+    box.start(rules={"pass": "on-21", "concede": True, "stake": "drinks"})
+    box.turn(41, 21)
+
+
+def open_rolls(box):
+    box.start(CROWD[:3], "mexen")
+    box.roll(54)
+    box.roll(33)
+    box.do("stand")
+    box.roll(31)
+
+
+def open_crowd_without_camera(box):
+    box.start(CROWD, "open-mexico")
+    box.roll(54)
+    box.do("stand")
+    box.roll(62)
+    box.table.set_camera("none")
+
+
+def won(box):
+    box.start(CROWD[:3], {"lives": 2, "recap": True})
+    for turns in (((42, 53), (31, 65), (55, 22)), ((61, 61), (43, 33)), ((32, 64), (41, 11), (52, 66)), ((54, 54),)):
+        for roll, bid in turns:
+            box.turn(roll, bid)
+        box.do("lift")
+    while not box.view["over"]:
+        box.turn(41, 62)
+        box.do("lift")
+
+
+SCENES = (
+    *(first_turn, bid_standing, ready, bluff, truth_in_a_crowd, trouble_in_a_crowd, asked_for_dice),
+    *(asked_for_the_bid, mexicali, may_pass, facing_21, open_rolls, open_crowd_without_camera, won),
+)
+
+
+def play(scene, box):
+    box.table.report("button-stuck", False)
+    box.table.show_dial(None)
+    scene(box)

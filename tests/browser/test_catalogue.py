@@ -1,0 +1,88 @@
+"""The page has words for all that the Python can say. These need no browser."""
+
+import inspect
+import json
+import re
+from pathlib import Path
+from typing import get_args, get_type_hints
+
+import pytest
+
+import companion
+import web
+from companion.game import commands
+from companion.game.errors import SENTENCES
+from companion.game.rules import PRESETS, Special, check_mix
+from companion.game.state import Verdict
+from companion.game.switches import CHOICES
+from companion.workshop import Finding
+from vision.messages import Fault
+from vision.reading import Reason
+
+STATIC = Path(web.__file__).parent / "static"
+PYTHON = "\n".join(path.read_text("utf-8") for path in Path(companion.__file__).parent.rglob("*.py"))
+NEVER_UNDONE = {"new", "rematch", "undo", "see", "opened", "believe"}
+
+
+def flatten(part, prefix=""):
+    if isinstance(part, str):
+        return {prefix.rstrip("."): part}
+    return {key: text for name, inner in part.items() for key, text in flatten(inner, f"{prefix}{name}.").items()}
+
+
+def catalogue(language):
+    return flatten(json.loads((STATIC / "lang" / f"{language}.json").read_text("utf-8")))
+
+
+def placeholders(text):
+    return set(re.findall(r"{(\w+)}", text))
+
+
+def notice_kinds():
+    raised = re.findall(r'(?:with_notice|Notice|\.report)\(\s*"([a-z-]+)"', PYTHON)
+    return {*raised, "enter-bid", "not-saved", "backup-restored"}
+
+
+def mixes():
+    return set(re.findall(r'(?:mix=|  \(\s*)"([a-z0-9-]+)",', inspect.getsource(check_mix)))
+
+
+@pytest.mark.parametrize("language", ["de", "nl"])
+def test_a_translation_has_the_same_entries_and_placeholders(language):
+    english, other = catalogue("en"), catalogue(language)
+    assert other.keys() == english.keys()
+    differing = {key for key in english if placeholders(english[key]) != placeholders(other[key])}
+    assert differing <= {"double.pasch"}  # a digit or a word, as the language has it
+
+
+def test_every_kind_of_the_python_has_words():
+    moves = {kind.__struct_config__.tag for kind in get_args(commands.Command)} - NEVER_UNDONE
+    assert {"extra-roll", "button-stuck"} < notice_kinds() and {"open-bids", "special-21"} < mixes()
+    wanted = {
+        *(f"error.{kind}" for kind in SENTENCES),
+        *(f"mix.{mix}" for mix in mixes()),
+        *(f"notice.{kind}" for kind in notice_kinds()),
+        *(f"reason.{reason}" for reason in (*get_args(Reason), "gap")),
+        *(f"camera.{fault}.{part}" for fault in (*get_args(Fault), "none") for part in ("name", "advice")),
+        *(f"switch.{key}.{str(value).lower()}" for key, values in CHOICES.items() for value in (*values, "name")),
+        *(f"special.{special}.{part}" for special in get_args(Special) for part in ("name", "means")),
+        *(f"preset.{preset}.{part}" for preset in PRESETS for part in ("name", "top", "blurb")),
+        *(f"stamp.{why}" for why in get_args(get_type_hints(Verdict)["why"])),
+        *(f"finding.{finding}" for finding in get_args(Finding)),
+        *(f"level.{level}" for level in get_args(commands.Level)),
+        *(f"undo.{move}" for move in moves),
+    }
+    assert wanted - catalogue("en").keys() == set()
+
+
+def test_an_error_uses_only_the_details_that_come_with_it():
+    english = catalogue("en")
+    for kind, sentence in SENTENCES.items():
+        assert placeholders(english[f"error.{kind}"]) <= {*placeholders(sentence), "error"}, kind
+
+
+def test_every_entry_that_a_script_names_exists():
+    scripts = "\n".join(path.read_text("utf-8") for path in STATIC.rglob("*.js"))
+    named = set(re.findall(r'\bt\("([\w.-]+)"', scripts))
+    assert len(named) > 100
+    assert named - catalogue("en").keys() == set()

@@ -1,0 +1,107 @@
+"""The demo, through the real reader and the mock pins."""
+
+import pytest
+from playwright.sync_api import expect
+
+from companion import demo as mia_demo
+from tests.browser.driver import Box, name_the_host
+
+
+@pytest.fixture
+def demo(browser, tmp_path):
+    name_the_host(tmp_path / "data")
+    with mia_demo.service(tmp_path, port=0, seed=7) as service:
+        yield service
+
+
+def peeked(tablet):
+    high, low = tablet[".scene .dice"].get_attribute("aria-label").split(", ")
+    return int(high + low)
+
+
+def test_a_newcomer_plays_the_pi_to_a_winner_by_mouse(demo, open_page):
+    box, tablet = Box(demo), open_page(demo)
+    expect(tablet[".primer"]).to_be_visible()
+    box.do("lives", player="Guest", lives=1)
+    box.do("lives", player="Pi", lives=1)
+    tablet.catch_up()
+    tablet.tap(".handles .primary")
+    expect(tablet[".cup.ready"]).to_be_visible()
+    tablet.pause()
+    tablet.control("Hold to peek").hover()
+    tablet.page.mouse.down()
+    assert peeked(tablet) in box.view["bids"]
+    tablet.page.mouse.up()
+    tablet.pause()
+    expect(tablet[".scene .dice"]).to_have_count(0)
+
+    tablet.tap(".key.bid")  # no roll is under 31, so the Pi believes it, and the page shakes for it
+    expect(tablet[".caption"]).to_have_text("Pi says")
+    tablet.tap(".key.lift")
+    expect(tablet[".headline h1"]).to_contain_text("wins!")
+    verdict = box.view["verdict"]
+    assert box.view["winner"] == ("Pi" if verdict["holds"] else "Guest")
+    expect(tablet[".shown .numeral"]).to_have_text(str(verdict["roll"]))
+
+    tablet.tap("Photo")
+    expect(tablet["dialog"]).to_contain_text("undersides")
+    expect(tablet[".photo"]).not_to_have_js_property("naturalWidth", 0)
+    tablet.tap("Close")
+    tablet.move("Rematch")
+    assert [player["lives"] for player in box.view["players"]] == [3, 3]
+
+
+def test_two_people_play_to_a_winner_by_keyboard_and_keep_a_die(demo, open_page):
+    box = Box(demo)
+    box.do("new", players=["Ann", "Ben"], rules={"lives": 1, "rolls": 2})
+    tablet = open_page(demo)
+    keyboard = tablet.page.keyboard
+
+    def peek():
+        keyboard.down("p")
+        value = peeked(tablet)
+        keyboard.up("p")
+        return value
+
+    expect(tablet.control("Shake")).to_be_enabled()
+    keyboard.press("s")
+    expect(tablet[".reading"]).to_contain_text("Roll 1 of 2")
+    higher = peek() // 10
+    keyboard.press("1")
+    expect(tablet[".cup.ready:not(.shaking) .reading"]).to_contain_text("Roll 2 of 2")
+    roll = peek()
+    assert higher in divmod(roll, 10)
+
+    keyboard.press("ArrowRight")
+    expect(tablet[".key.bid .numeral"]).to_have_text("32")
+    tablet.pause()
+    keyboard.press("b")
+    expect(tablet[".caption"]).to_have_text("Ann says")
+    tablet.pause()
+    keyboard.press("l")
+    expect(tablet[".headline h1"]).to_have_text("Ben wins!" if roll == 31 else "Ann wins!")
+    assert (box.view["verdict"]["bid"], box.view["verdict"]["roll"]) == (32, roll)
+
+
+def test_set_up_shows_the_camera_and_judges_a_test_roll(demo, open_page):
+    tablet = open_page(demo)
+    tablet.tap("Shake")
+    expect(tablet[".cup.ready"]).to_be_visible()
+    tablet.page.keyboard.press("p")
+    high, low = divmod(peeked(tablet), 10)
+
+    tablet.tap("Menu", "Set up the box")
+    expect(tablet["main"]).to_contain_text("waits until the game is over")
+    tablet.tap("End the game", "End it")
+    expect(tablet[".live .dice"]).to_have_attribute("aria-label", f"{7 - high}, {7 - low}")
+    tablet.tap(f'.faces:first-child [aria-label="{high}"]', f'.faces:last-child [aria-label="{low}"]')
+    expect(tablet[".findings"]).to_contain_text("same from both sides" if high + low == 7 else "Read right")
+
+    with tablet.page.expect_response(lambda response: response.request.method == "POST") as answer:
+        tablet.page.get_by_label("Size").fill("0.45")
+    assert answer.value.json()["settings"]["window"] == [0.5, 0.5, 0.45]
+    pin = demo.referee.mock_pins.pin(demo.referee.settings.pins.lift)
+    pin.drive_low()
+    pin.drive_high()
+    expect(tablet[".lamps .done"]).to_have_text("Lift1")
+    assert tablet.serious_findings() == []

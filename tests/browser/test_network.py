@@ -1,0 +1,68 @@
+"""A bar's Wi-Fi: strangers, dropouts and a full house."""
+
+from playwright.sync_api import expect
+
+from tests.browser.driver import Box, as_a_stranger, serve
+from web import streams
+
+
+def test_the_first_load_is_small_and_all_from_the_table(service, box, open_page):
+    box.start()
+    tablet = open_page(service, locale="de-DE")  # the largest catalogue
+    loads = tablet.responses
+    assert {response.url.split("/")[2] for response in loads} == {tablet.page.url.split("/")[2]}
+    assert 50_000 < sum(int(response.headers.get("content-length", 0)) for response in loads) < 200_000
+
+
+def test_a_page_says_that_it_is_out_of_date_and_catches_up_after_a_restart(tmp_path, open_page):
+    with serve(tmp_path) as first:
+        Box(first).start(camera="none")
+        tablet = open_page(first)
+    expect(tablet[".lost"]).to_contain_text("Out of date")
+    with serve(tmp_path, first.port) as second:
+        Box(second).do("bid", value=54)
+        expect(tablet[".caption"]).to_have_text("Ann says")
+        expect(tablet[".lost"]).to_have_count(0)
+
+
+def test_a_silent_stream_is_given_up(service, box, open_page):
+    box.start()
+    tablet = open_page(service)
+    with tablet.page.expect_request("**/api/events"):
+        tablet.pause(13_000)
+    box.turn(41, 54)
+    expect(tablet[".caption"]).to_have_text("Ann says")
+    expect(tablet[".lost"]).to_have_count(0)
+
+
+def test_a_watcher_with_no_room_for_a_stream_polls(service, box, open_page, monkeypatch):
+    monkeypatch.setattr(streams, "MOST_WATCHERS", 0)
+    as_a_stranger(service)
+    box.start()
+    tablet = open_page(service)
+    box.turn(41, 54)
+    expect(tablet[".caption"]).to_have_text("Ann says")
+    expect(tablet[".lost"]).to_have_count(0)
+    assert tablet.errors and all("503" in error for error in tablet.errors)
+    tablet.errors.clear()
+
+
+def test_a_watcher_pairs_with_the_buttons_and_is_unpaired_again(service, box, open_page):
+    as_a_stranger(service)
+    box.start(camera="none")
+    tablet = open_page(service)
+    expect(tablet[".watching .qr"]).not_to_have_js_property("naturalWidth", 0)
+    expect(tablet["main button:enabled"]).to_have_text(["Pair this device"])
+    assert tablet.serious_findings() == []
+
+    tablet.tap("Pair this device", "Pair this device")
+    expect(tablet["dialog"]).to_contain_text("hold both")
+    assert service.pairing.buttons_held()
+    expect(tablet["dialog"]).to_be_hidden()
+    tablet.move(54)
+
+    tablet.tap("Menu", "Devices")
+    expect(tablet["dialog li"]).to_contain_text("This device")
+    tablet.tap("Unpair", ".danger")
+    expect(tablet[".watching"]).to_be_visible()
+    assert service.pairing.devices() == []
