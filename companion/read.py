@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -35,7 +36,7 @@ def run(paths: list[str], *, as_json: bool, seen_from: Side, out: Path | None) -
     failed = False
     for path in with_progress(paths):
         try:
-            frame = load(path)
+            frame = _load_quietly(path)
         except PictureError as error:
             failed = True
             if as_json:
@@ -64,6 +65,18 @@ def with_progress(paths: list[str], clock: Callable[[], float] = time.monotonic)
             told = clock()
             print(f"Read {done} of {len(paths)} pictures", file=sys.stderr)
         yield path
+
+
+def _load_quietly(path: str) -> NDArray[np.uint8]:
+    """The decoders write complaints of their own to standard error, and not all can be told not to."""
+    errors = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        return load(path)
+    finally:
+        os.dup2(errors, 2)
+        os.close(errors)
 
 
 def _roll(reading: Reading, seen_from: Side) -> int | None:

@@ -97,7 +97,7 @@ def _colours(rng):
         pale, dark = colour(rng, 0.6, 0.95, rng.choice([0.03, 0.2])), colour(rng, 0.004, 0.06)
         bright = colour(rng, 0.12, 0.9, rng.choice([0.1, 0.6, 1.5, 1.5]))
         pairs = [(pale, dark), (pale, bright), (dark, pale), (bright, pale), (bright, dark), (bright, colour(rng, 0.4))]
-        body, ink = pairs[rng.choice(6, p=[0.27, 0.08, 0.17, 0.27, 0.14, 0.07])]
+        body, ink = pairs[rng.choice(6, p=[0.23, 0.07, 0.27, 0.25, 0.12, 0.06])]
         if abs(np.sqrt(body).mean() - np.sqrt(ink).mean()) > 0.17:
             return body, ink
 
@@ -106,6 +106,10 @@ def _face(rng, plain, places, radius, ink):
     places = places + rng.normal(0, 0.004, places.shape).astype(np.float32)
     along, across = (U - places[:, 0, None, None]) / radius, (V - places[:, 1, None, None]) / radius
     covers = np.clip((1 - np.sqrt(along**2 + across**2)) * np.float32(radius * TILE) + 0.5, 0, 1)
+    if rng.random() < 0.2:  # a chip or a stain, weaker than a pip
+        x, y = rng.uniform(-0.4, 0.4, 2)
+        blot = np.exp(-np.minimum(((U - x) ** 2 + (V - y) ** 2) / rng.uniform(0.02, 0.06) ** 2, 20))[..., None]
+        plain = plain + (ink - plain) * blot * rng.uniform(0.2, 0.7)
     worn = 1 - rng.random((len(places), 1, 1), np.float32) ** 4 * 0.2
     cover = (covers * worn).max(axis=0)[..., None]
     dents = np.dstack([(along * covers).sum(axis=0), (across * covers).sum(axis=0)])

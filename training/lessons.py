@@ -1,10 +1,12 @@
 """Turns rendered pictures into batches for each network: turned, scaled and recoloured anew each time."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
 from training.paint import SIDE, between, unit
-from vision.reader.looks import CELL, CROP, FACE, TYPICAL, VERDICTS, for_finder, for_judge
+from vision.reader.looks import CELL, CROP, FACE, TYPICAL, VERDICTS, find, for_finder, for_judge
 
 NOTHING = np.array([verdict == "nothing" for verdict in VERDICTS])
 PIPS = np.array([isinstance(verdict, int) for verdict in VERDICTS])
@@ -19,11 +21,24 @@ class Pictures:
         self.sizes = np.sqrt(np.abs(np.linalg.det(self.things["axes"][..., :2])))
         self.is_die = (self.sizes > 0) & ~self.things["decoy"]
         self.dice, self.decoys = np.argwhere(self.is_die), np.argwhere(self.things["decoy"])
+        apart = np.linalg.norm(self.things["at"][:, :, None] - self.things["at"][:, None], axis=3)
+        under_a_decoy = ((apart < 0.7 * self.sizes[..., None]) & self.things["decoy"][:, None]).any(axis=2)
+        self.tricky = np.argwhere(self.is_die & (under_a_decoy | self.things["bears"]))
+
+    @cached_property
+    def found(self):
+        """Places that the finder would show to the judge, although no die lies there."""
+        found = []
+        for index in range(0, len(self.frames), 6):
+            dice = self.things["at"][index][self.is_die[index]] @ (1, 1j)
+            places = [place for place in find(self.frames[index], 0.05) if np.all(abs(dice - place.at) > 25)]
+            found += [(index, np.array([place.at.real, place.at.imag]), place.size) for place in places[:4]]
+        return found
 
     def view(self, rng, index, at, scale, side, spin):
         """A square of the picture around `at`, its dice, and their centres and axes in the square."""
         x, y = unit(spin)
-        squeeze = np.eye(2) + rng.normal(0, 0.015, (2, 2))
+        squeeze = np.eye(2) + rng.normal(0, 0.02, (2, 2))
         matrix = scale * squeeze @ [[x, -y], [y, x]] @ np.diag([rng.choice([-1, 1]), 1])
         shift = (side - 1) / 2 - matrix @ at
         fine = int(np.clip(1 / scale + 0.35, 1, 4))
@@ -44,24 +59,32 @@ def _recoloured(rng, square):
     return cv2.LUT(square, np.uint8(255 * LEVELS ** between(rng, 0.75, 1.35)))
 
 
-def for_the_judge(rng, pictures, count):
+def pick_place(rng, pictures):
+    """A picture's number, and a place and size in it: mostly a die, else something that might be taken for one."""
+    kind = rng.choice(["die", "tricky", "decoy", "found", "beside", "anywhere"], p=[0.44, 0.22, 0.16, 0.12, 0.04, 0.02])
+    if kind == "found":
+        return pictures.found[rng.integers(len(pictures.found))]
+    choice = {"decoy": pictures.decoys, "tricky": pictures.tricky}.get(kind, pictures.dice)
+    index, row = choice[rng.integers(len(choice))]
+    at, size = pictures.things["at"][index, row], pictures.sizes[index, row]
+    if kind == "decoy":
+        return index, at, size * (1 if rng.random() < 0.5 else between(rng, 0.55, 1.7))
+    if kind == "beside":  # a side face, a pip, a shadow or the gap between two dice
+        return index, at + unit(rng.uniform(0, 7)) * rng.uniform(0.3, 1.1) * size, size * between(rng, 0.3, 1.4)
+    if kind == "anywhere":
+        return index, rng.uniform(0, SIDE, 2), between(rng, 14, 260)
+    return index, at, size
+
+
+def for_the_judge(rng, pictures, places):
     """Crops; the fair verdicts; the numbers that follow the verdicts in an answer; and which of those count."""
-    crops, fair, numbers, known = zip(*(_close_look(rng, pictures) for _ in range(count)), strict=True)
+    crops, fair, numbers, known = zip(*(_close_look(rng, pictures, *place) for place in places), strict=True)
     return for_judge(np.array(crops)), np.array(fair), np.float32(numbers), np.float32(known)
 
 
-def _close_look(rng, pictures):
-    chance = rng.random()
-    choice = pictures.decoys if chance < 0.1 else pictures.dice
-    index, row = choice[rng.integers(len(choice))]
-    at, size = pictures.things["at"][index, row], pictures.sizes[index, row]
-    if chance < 0.85:
-        error = rng.choice([0.4, 1])
-        at, size = at + rng.normal(0, 0.1 * error, 2) * size, size * np.exp(rng.normal(0, 0.15 * error))
-    elif chance < 0.93:  # a side face, a pip, a shadow or the gap between two dice
-        at, size = at + unit(rng.uniform(0, 7)) * rng.uniform(0.3, 1.1) * size, size * between(rng, 0.3, 1.4)
-    else:
-        at, size = rng.uniform(0, SIDE, 2), between(rng, 14, 260)
+def _close_look(rng, pictures, index, at, size):
+    error = 0.35 if rng.random() < 0.6 else 1
+    at, size = at + rng.normal(0, 0.1 * error, 2) * size, size * np.exp(rng.normal(0, 0.16 * error))
     crop, dice, centres, axes = pictures.view(rng, index, at, FACE / size, CROP, rng.uniform(0, 7))
     fair, numbers, known = NOTHING, np.zeros(10), np.zeros(10)
     if len(dice):
@@ -86,18 +109,22 @@ def _shape(axes):
     return np.array([turn / (abs(turn) + 1e-6), stretch, lean]).view(float)
 
 
-def for_the_finder(rng, pictures, count):
+def pick_picture(rng, pictures):
+    return rng.integers(len(pictures.frames))
+
+
+def for_the_finder(rng, pictures, indices):
     """Pictures; for each cell whether a die lies there, with its offset and size; and whether the cell counts."""
     side = int(rng.choice([24, 40, 56, 72, 88, 104, 104, 128]))
-    squares, truths, known = zip(*(_wide_look(rng, pictures, side) for _ in range(count)), strict=True)
+    squares, truths, known = zip(*(_wide_look(rng, pictures, index, side) for index in indices), strict=True)
     return np.array(squares), np.float32(truths), np.float32(known)
 
 
-def _wide_look(rng, pictures, side):
+def _wide_look(rng, pictures, index, side):
     scale = side / SIDE * (rng.uniform(0.85, 1.15) if rng.random() < 0.7 else between(rng, 1, 3.5))
     at = SIDE / 2 + rng.uniform(-1, 1, 2) * max(8, (SIDE - side / scale) / 2)
     spin = np.pi / 2 * rng.integers(4) + rng.normal(0, 0.1)
-    square, dice, centres, axes = pictures.view(rng, rng.integers(len(pictures.frames)), at, scale, side, spin)
+    square, dice, centres, axes = pictures.view(rng, index, at, scale, side, spin)
     cells = np.mgrid[: side // CELL, : side // CELL][::-1] + 0.5
     truth, known = np.zeros((4, *cells.shape[1:])), np.ones(cells.shape[1:], bool)
     sizes = np.sqrt(np.abs(np.linalg.det(axes[..., :2])))

@@ -24,7 +24,7 @@ GRID = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
 
 def scene(rng, makes):
     """A BGR picture of dice of some of the makes, and what is in it."""
-    in_box = rng.random() < 0.5
+    in_box = rng.random() < 0.65
     size = rng.uniform(30, 52)
     dice = _throw(rng, makes, size, in_box)
     light = _light(rng, in_box)
@@ -98,7 +98,7 @@ def _throw(rng, makes, size, in_box):
         if np.all((at > 0) & (at < SIDE)) and not any(_overlap(die, other) for other in dice):
             dice.append(die)
     dice.sort(key=lambda die: -np.linalg.norm(die.axes[:, 2]))
-    if dice and in_box and rng.random() < 0.2:
+    if dice and in_box and rng.random() < 0.3:
         lower = dice[rng.integers(len(dice))]
         lower.bears = True
         shrink = distance / (distance + 1)
@@ -187,12 +187,12 @@ def _shadows(rng, picture, dice):
 def _window(rng, picture, size, dice):
     """The camera board's reflection, scratches, drops and crumbs."""
     at, side = rng.uniform(20, SIDE - 20, 2), size * rng.uniform(0.55, 1.25)
-    if dice and rng.random() < 0.55:
+    if dice and rng.random() < 0.7:
         at = dice[-1].at + rng.normal(0, 0.35, 2) * size
     board = mask(polygon(rng, at, side * 0.707, 4), blur=rng.uniform(0, 1))
     lens = side * rng.uniform(0.13, 0.22)
     barrel, glass = (mask(polygon(rng, at, lens * share, 20)) for share in (1, rng.uniform(0.45, 0.75)))
-    paint = colour(rng, 0.01, 0.35, rng.choice([0.1, 0.6, 1.2]))
+    paint = colour(rng, 0.02, 0.35, rng.choice([0.1, 0.6, 1.2]))
     rim = between(rng, 0.04, 0.4)
     if rng.random() < 0.12:  # a lens with no bright rim
         paint = paint * min(1, 0.05 / paint.max())

@@ -10,10 +10,10 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from training.lessons import Pictures, for_the_finder, for_the_judge
+from training.lessons import Pictures, for_the_finder, for_the_judge, pick_picture, pick_place
 from vision.reader import looks
 
-NUMBER_WEIGHTS = torch.tensor([2, 2, 2, 0.4, 0.4, 3, 3, 1.5, 1.5])  # growth, shift, turn, stretch, lean
+NUMBER_WEIGHTS = torch.tensor([2, 2, 2, 0.4, 0.4, 3, 3, 2, 2])  # growth, shift, turn, stretch, lean
 
 
 def layer(before, after, kernel=3, stride=1, dilation=1):
@@ -47,15 +47,15 @@ def finder_loss(answers, truth, known):
     surprise = functional.binary_cross_entropy_with_logits(answers[:, 0], dice, reduction="none")
     misses = functional.smooth_l1_loss(answers[:, 1:], truth[:, 1:], beta=0.1, reduction="none")
     misplaced = (misses * torch.tensor([0.7, 0.7, 2])[:, None, None]).sum(dim=1)
-    return torch.stack([(surprise * known * (1 + dice)).sum(), (misplaced * dice).sum()]) / (4 * len(dice))
+    return torch.stack([surprise * known * (1 + dice), misplaced * dice]).sum(dim=(2, 3)) / 4
 
 
 def judge_loss(answers, fair, numbers, known):
     logits, bears, rest = answers.split([len(looks.VERDICTS), 1, 9], dim=1)
     unfair = logits.logsumexp(dim=1) - logits.masked_fill(~fair, -1e4).logsumexp(dim=1)
-    stacked = functional.binary_cross_entropy_with_logits(bears, numbers[:, :1], known[:, :1])
+    stacked = functional.binary_cross_entropy_with_logits(bears[:, 0], numbers[:, 0], known[:, 0], reduction="none")
     misses = functional.smooth_l1_loss(rest, numbers[:, 1:], beta=0.03, reduction="none") * known[:, 1:]
-    return torch.stack([unfair.mean(), 0.5 * stacked, 0.6 * (misses * NUMBER_WEIGHTS).sum(dim=1).mean()])
+    return torch.stack([unfair + 0.5 * stacked, 0.6 * (misses * NUMBER_WEIGHTS).sum(dim=1)])
 
 
 class Muon(torch.optim.Optimizer):
@@ -78,13 +78,13 @@ class Muon(torch.optim.Optimizer):
 
 
 NETWORKS = {
-    "finder": (finder, for_the_finder, finder_loss, 32),
-    "judge": (judge, for_the_judge, judge_loss, 128),
+    "finder": (finder, pick_picture, for_the_finder, finder_loss, 32),
+    "judge": (judge, pick_place, for_the_judge, judge_loss, 128),
 }
 
 
 def train(network, name, pictures, steps, rate):
-    _, lesson, loss, count = NETWORKS[name]
+    _, pick, lesson, loss, count = NETWORKS[name]
     rng = np.random.default_rng(steps)
     inner = [weight for weight in network[:-1].parameters() if weight.ndim > 1]
     others = [weight for weight in network.parameters() if not any(weight is other for other in inner)]
@@ -93,15 +93,21 @@ def train(network, name, pictures, steps, rate):
         torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 30, 1.25 * (1 - step / steps), 1))
         for optimiser in optimisers
     ]
-    recent = []
+    recent, hard = [], []
     for step in range(1, steps + 1):
-        batch, *truth = map(torch.from_numpy, lesson(rng, pictures, count))
+        again = [hard.pop(rng.integers(len(hard))) for _ in range(count // 4)] if len(hard) > 20 * count else []
+        picks = [pick(rng, pictures) for _ in range(count - len(again))] + again
+        batch, *truth = map(torch.from_numpy, lesson(rng, pictures, picks))
         losses = loss(network(batch.permute(0, 3, 1, 2)), *truth)
         network.zero_grad()
-        losses.sum().backward()
+        losses.sum(dim=0).mean().backward()
         for stepper in [*optimisers, *schedules]:
             stepper.step()
-        recent.append(losses.detach().numpy())
+        # The hardest tenth comes round again, or soon nearly every example would teach nothing.
+        hard += [
+            picks[row] for row in losses[0].topk(count // 10).indices for _ in range(2 if row < count * 0.75 else 1)
+        ]
+        recent.append(losses[:, : 3 * count // 4].mean(dim=1).detach().numpy())
         if step % 200 == 0:
             print(f"step {step} of {steps}, {time.process_time():.0f} s: loss {np.mean(recent[-200:], 0)}", flush=True)
 

@@ -88,6 +88,8 @@ def _jpeg_size(data: bytes) -> tuple[int, int]:
     segment, at = re.compile(rb"\xff[\xc0-\xcf\xda-\xfe]"), 2
     while marker := segment.search(data, at):
         if marker[0][1] < 0xD0 and marker[0][1] not in b"\xc4\xc8\xcc":  # the start of a frame, of any coding
+            if data.find(b"\xff\xd9", marker.end()) < 0:  # no end: OpenCV 4 would make up the rest
+                break
             height, width = _pair(">HH", data, marker.end() + 3)
             return width, height
         at = marker.end() + struct.unpack_from(">H", data, marker.end())[0]

@@ -1,7 +1,7 @@
 """The two small networks: one finds where dice may lie, the other takes a close look at one place."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
 
@@ -81,6 +81,10 @@ def look(picture: Pixels, at: complex, size: float, degrees: float) -> Look:
         stretch * spin**2,
         lean * spin,
     )
+
+
+def blend(*looks: Look) -> Look:
+    return Look(*(sum(getattr(one, field.name) for one in looks) / len(looks) for field in fields(Look)))
 
 
 def cut(picture: Pixels, at: complex, right: complex, down: complex, side: int) -> Pixels:
