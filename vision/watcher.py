@@ -43,6 +43,7 @@ class Watcher:
         self._looks: list[Look] = []  # taken since it stopped
         # The dice
         self._lying: Look | None = None  # as last seen at rest
+        self._layout: Sequence[Face] = ()  # of this roll, when it was last readable
         self._told: Rolled | Changed | None = None
         self._lost_at: float | None = None
         self._absent: Look | None = None  # shows no dice, and stands until the next reading
@@ -135,7 +136,10 @@ class Watcher:
         shaken = self._shaken and not (self._vacant and self._vacant.shows_same_cup(look.view))
         self._find_dice()
         self._shaken, self._vacant = False, None
-        if shaken and not self._is_put_back(look):
+        is_roll = shaken and not self._is_put_back(look)
+        if is_roll or look.reading.status == "ok":
+            self._layout = look.reading.faces
+        if is_roll:
             self._lying, self._closed, self._opened_at = look, look.view, None
             self._told = Rolled(look.reading.dice(self._settings.seen_from), look.reading.reason, look.view.photo())
             return [self._told]
@@ -182,7 +186,8 @@ class Watcher:
             return True
         if look.reading.status != "ok" and self._is_untouched(look):
             return True
-        return _same_layout(self._lying.reading.faces, look.reading.faces, look.view.centre)
+        layouts = self._lying.reading.faces, self._layout
+        return any(_same_layout(layout, look.reading.faces, look.view.centre) for layout in layouts)
 
 
 def _agreed(looks: Sequence[Look]) -> Look | None:

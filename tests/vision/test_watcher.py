@@ -219,6 +219,13 @@ def test_dice_that_moved_and_are_unreadable_are_not_vouched_for(film):
     assert film.hold(MIA) == [(Changed, (2, 1))]
 
 
+def test_a_roll_that_became_unreadable_is_known_again_when_it_is_put_back(film):
+    film.refuse("unclear")
+    assert film.hold(shifted(MIA, 4, 3)) == [(Changed, None)]
+    film.refuse(None)
+    assert film.roll(MIA) == [(Changed, (2, 1)), (Opened, None)]
+
+
 def test_an_unreadable_roll_is_a_roll_and_may_become_readable(film):
     film.hold(NO_CUP)
     film.refuse("glare")
