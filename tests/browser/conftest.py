@@ -39,5 +39,6 @@ def open_page(browser):
             return tablets[-1]
 
         yield open_page
+        # A request that finds the table stopped, or the Wi-Fi off, is no fault of the page.
         errors = [error for tablet in tablets for error in tablet.errors if "net::ERR_" not in error]
     assert errors == []

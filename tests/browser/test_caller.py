@@ -62,6 +62,19 @@ def test_undoing_bids_made_without_a_camera_is_silent(service, box, open_page):
     assert said(tablet) == []
 
 
+def test_open_rolls_are_called_as_they_land(service, box, open_page):
+    box.start(rules="open-mexico")
+    tablet = open_page(service, script=LISTEN)
+    tablet.tap("Sound")
+    said(tablet)
+    box.roll(41)
+    assert said(tablet) == ["Ann rolls 41."]
+    box.do("stand")
+    said(tablet)
+    box.roll(55)
+    assert said(tablet) == ["Ben rolls double five. Ann rolled lowest, with 41. Ann loses a life."]
+
+
 def test_a_lift_keeps_the_table_waiting_a_beat_and_undo_cuts_it_short(service, box, open_page):
     box.start()
     box.turn(41, 65)

@@ -22,8 +22,8 @@ def peeked(tablet):
 def test_a_newcomer_plays_the_pi_to_a_winner_by_mouse(demo, open_page):
     box, tablet = Box(demo), open_page(demo)
     expect(tablet[".primer"]).to_be_visible()
-    box.do("lives", player="Guest", lives=1)
-    box.do("lives", player="Pi", lives=1)
+    expect(tablet[".seat .name"]).to_have_text(["Guest", "Pi"])
+    box.do("new", players=["Guest", {"name": "Pi", "level": 3}], rules={"lives": 1})
     tablet.catch_up()
     tablet.tap(".handles .primary")
     expect(tablet[".cup.ready"]).to_be_visible()
@@ -35,7 +35,7 @@ def test_a_newcomer_plays_the_pi_to_a_winner_by_mouse(demo, open_page):
     tablet.pause()
     expect(tablet[".scene .dice"]).to_have_count(0)
 
-    tablet.tap(".key.bid")  # no roll is under 31, so the Pi believes it, and the page shakes for it
+    tablet.tap(".key.bid")  # no roll is under 31, so its top level believes it, and the page shakes for it
     expect(tablet[".caption"]).to_have_text("Pi says")
     tablet.tap(".key.lift")
     expect(tablet[".headline h1"]).to_contain_text("wins!")
@@ -48,7 +48,7 @@ def test_a_newcomer_plays_the_pi_to_a_winner_by_mouse(demo, open_page):
     expect(tablet[".photo"]).not_to_have_js_property("naturalWidth", 0)
     tablet.tap("Close")
     tablet.move("Rematch")
-    assert [player["lives"] for player in box.view["players"]] == [3, 3]
+    assert [player["lives"] for player in box.view["players"]] == [1, 1]
 
 
 def test_two_people_play_to_a_winner_by_keyboard_and_keep_a_die(demo, open_page):

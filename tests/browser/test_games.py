@@ -61,7 +61,12 @@ def mexen(tablet, box):
     expect(tablet[".remark"]).to_have_text("Doesn't count as a roll.")
     box.roll(32)
     box.roll(22)
+    expect(tablet[".result"]).to_have_text(["32", "200"])
     return "Ann rolled lowest, with 32.", "Ann loses a life."
+
+
+# A round of each preset, which returns what the verdict must say.
+ROUNDS = {play.__name__.replace("_", "-"): play for play in (mia, open_mexico, mexicali, maexchen, meyer, mexen)}
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -73,7 +78,7 @@ def test_a_preset_is_set_up_and_played_to_a_winner(preset, service, box, open_pa
     tablet.page.get_by_label("Player 2", exact=True).fill("Ben")
     tablet.move(f".preset >> nth={list(PRESETS).index(preset)}", "Start the game")
 
-    why, cost = globals()[preset.replace("-", "_")](tablet, box)
+    why, cost = ROUNDS[preset](tablet, box)
     expect(tablet[".why"]).to_have_text(why)
     expect(tablet[".cost"]).to_have_text(cost)
     assert tablet.serious_findings() == []

@@ -52,7 +52,10 @@ def test_a_watcher_pairs_with_the_buttons_and_is_unpaired_again(service, box, op
     box.start(camera="none")
     tablet = open_page(service)
     expect(tablet[".watching .qr"]).not_to_have_js_property("naturalWidth", 0)
-    expect(tablet["main button:enabled"]).to_have_text(["Pair this device"])
+    expect(tablet["main button:enabled"]).to_have_text(["Watching onlyPair this device"])
+    box.table.show_dial({"do": "bid", "value": 62})
+    expect(tablet[".key.bid"]).to_have_text("Bid62")
+    expect(tablet[".rung.offered"]).to_have_text("62")
     assert tablet.serious_findings() == []
 
     tablet.tap("Pair this device", "Pair this device")

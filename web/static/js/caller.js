@@ -1,6 +1,6 @@
 // The caller's voice and the sounds, which are synthesised so that nothing has to be loaded.
 
-import { costSentence, spoken, winnerSentence } from "./phrases.js";
+import { costSentence, isGood, spoken, valueOf, whySentence, winnerSentence } from "./phrases.js";
 import { state, update } from "./state.js";
 import { language, t } from "./words.js";
 
@@ -32,28 +32,46 @@ export function hush() {
   speaker = null;
 }
 
+const CALLS = {
+  ready: () => play("ready"),
+  bid: callBid,
+  roll: ({ turn, dice, rules }) => callRoll({ player: turn, roll: valueOf(dice) }, rules),
+  result: ({ results, rules }) => callRoll(results.at(-1), rules),
+  verdict: callVerdict,
+  overruled: callVerdict,
+  over: () => play("over"),
+};
+
+/** `event` is what news() found. */
 export function call(event, view) {
   if (!state.sound) return;
-  const { verdict, rules } = view;
-  const rolled = (name, value) => say(t("call.roll", { name, value: spoken(value, rules) }));
-  if (event === "ready") return play("ready");
-  if (event === "over") play("over");
-  else if (event === "verdict" || event === "overruled") callVerdict(verdict, view);
-  else play("bid");
-  if (event === "bid") callBid(view);
-  if (event === "roll") rolled(view.turn, Number(view.dice.join("")));
-  if (event === "result") rolled(view.results.at(-1).player, view.results.at(-1).roll);
+  CALLS[event](view);
   if (view.over) say(winnerSentence(view));
 }
 
 function callBid({ bid, claim, rules }) {
   const words = t(claim.passed ? "call.pass" : "call.bid", { name: claim.player, value: spoken(bid, rules) });
+  play("bid");
   say(words, claim.effect && t(`effect.${claim.effect}`, { name: claim.player }));
 }
 
-function callVerdict(verdict, { rules, over }) {
-  play(over ? "over" : ["holds", "try-made"].includes(verdict.why) ? "good" : "bad");
-  say(verdict.roll && `${spoken(verdict.roll, rules)}.`, `${t(`stamp.${verdict.why}`)}!`, costSentence(verdict, rules));
+const rollSentence = ({ player, roll }, rules) => t("call.roll", { name: player, value: spoken(roll, rules) });
+
+function callRoll(result, rules) {
+  play("bid");
+  say(rollSentence(result, rules));
+}
+
+function callVerdict({ verdict, rules, over }) {
+  const lastTurn = verdict.results.at(-1);
+  play(over ? "over" : isGood(verdict) ? "good" : "bad");
+  if (lastTurn) say(rollSentence(lastTurn, rules), whySentence(verdict, rules), costSentence(verdict, rules));
+  else
+    say(
+      verdict.roll && `${spoken(verdict.roll, rules)}.`,
+      `${t(`stamp.${verdict.why}`)}!`,
+      costSentence(verdict, rules),
+    );
 }
 
 export function drumroll(seconds) {

@@ -24,8 +24,9 @@ function isOverruled(before, now) {
 
 function isNewBid(before, now) {
   const { claim } = now;
-  if (now.bid === null || now.rolls || claim.player !== before.turn || same(claim, before.claim)) return false;
-  return claim.passed ? before.actions.includes("pass") : claim.previous === before.to_beat;
+  if (now.bid === null || now.rolls || same(claim, before.claim)) return false;
+  if (claim.passed) return claim.player === before.lifter && before.actions.includes("pass");
+  return claim.player === before.turn && claim.previous === before.to_beat;
 }
 
 /** Whether what was last said about `before` no longer stands. */

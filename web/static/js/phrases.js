@@ -5,6 +5,7 @@ import { listed, t } from "./words.js";
 
 export const MIA = 21;
 export const facesOf = (value) => [Math.floor(value / 10), value % 10];
+export const valueOf = ([high, low]) => 10 * high + low;
 const isDouble = (value) => value % 11 === 0;
 
 /** The digits that stand for a value. */
@@ -44,12 +45,16 @@ export function gameTitle(rules) {
 /** What a penalty is called: a stake, or "letters". */
 export const stakeOf = (rules) => (typeof rules.lives === "string" ? "letters" : rules.stake);
 
+export const isGood = (verdict) => ["holds", "try-made"].includes(verdict.why);
+
 export function whySentence(verdict, rules) {
   const values = { bidder: verdict.bidder, lifter: verdict.lifter, loser: verdict.loser };
   for (const key of ["bid", "roll", "against"]) values[key] = verdict[key] && written(verdict[key], rules);
-  const test = verdict.bid === MIA && !verdict.holds && verdict.test ? "at-least" : verdict.test; // nothing is above it
-  return t(test ? `why.${verdict.why}-${test}` : `why.${verdict.why}`, values);
+  return t(verdict.test ? `why.${verdict.why}-${plainestTest(verdict)}` : `why.${verdict.why}`, values);
 }
+
+/** Where the test made no difference, the shorter sentence says enough. */
+const plainestTest = ({ test, bid, roll }) => (roll === bid ? "exact" : bid === MIA ? "at-least" : test);
 
 export function costSentence({ loser, penalty, whole_drink }, rules) {
   if (loser === null) return t("cost.nobody");

@@ -37,11 +37,9 @@ export function go(path) {
   scrollTo(0, 0);
 }
 
-/** Whether this device may make that move now. */
-export function may(move) {
-  const { view, device } = state;
-  return device.paired && view.actions.includes(move) && !view.pi_moves.includes(move);
-}
+/** Whether a person may make that move now, and whether this device may. */
+export const isOpen = (move) => state.view.actions.includes(move) && !state.view.pi_moves.includes(move);
+export const may = (move) => state.device.paired && isOpen(move);
 
 export const inPlay = (view) => view.game !== null && !view.over;
 export const isPi = (view, name) => view.players.some((player) => player.name === name && player.level !== null);

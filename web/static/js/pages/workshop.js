@@ -25,10 +25,10 @@ let looking = false;
 let busy = null; // the step under way
 let byHand = null; // the window while it is being moved
 
-const isOpen = () => location.pathname === "/setup" && state.device.paired && !inPlay(state.view);
+const atBench = () => location.pathname === "/setup" && state.device.paired && !inPlay(state.view);
 
 export function workshopPage() {
-  return page(t("menu.setup"), "/", isOpen() ? bench() : h("section.card", closed()));
+  return page(t("menu.setup"), "/", atBench() ? bench() : h("section.card", closed()));
 }
 
 function closed() {
@@ -37,7 +37,7 @@ function closed() {
 
 async function keepLooking() {
   looking = true;
-  while (isOpen()) {
+  while (atBench()) {
     if (!busy && !document.hidden) look = (await request("/api/setup")).answer ?? look;
     update();
     await new Promise((resolve) => setTimeout(resolve, POLL));

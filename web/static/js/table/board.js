@@ -4,7 +4,7 @@ import { cup, dice, icon, numeral } from "../art.js";
 import { button, openSheet, sheet } from "../controls.js";
 import { classes, h } from "../dom.js";
 import { send } from "../game.js";
-import { costSentence, facesOf, figure, nickname, whySentence } from "../phrases.js";
+import { costSentence, facesOf, figure, isGood, nickname, valueOf, whySentence } from "../phrases.js";
 import { may, state, update } from "../state.js";
 import { t } from "../words.js";
 import { offersNext } from "./strip.js";
@@ -12,7 +12,7 @@ import { offersNext } from "./strip.js";
 export function board(view) {
   const verdict = shownVerdict(view);
   const face = state.suspense ? suspense(view) : verdict ? reveal(verdict, view) : standing(view);
-  const mood = verdict && !state.suspense && (["holds", "try-made"].includes(verdict.why) ? "good" : "bad");
+  const mood = verdict && !state.suspense && (isGood(verdict) ? "good" : "bad");
   const buttons = [...answers(view), ...corrections(view, verdict)].filter(Boolean);
   return h("div.board", { class: mood || null }, h("div.face", face), h("div.moves", buttons));
 }
@@ -22,10 +22,13 @@ export function shownVerdict({ verdict, dice, over, round, asking }) {
   return verdict && !dice && !asking && (!over || verdict.round === round - 1) ? verdict : null;
 }
 
+/** An open round's turns stay on show for as long as its verdict does. */
+export const shownResults = (view) => shownVerdict(view)?.results ?? view.results;
+
 /** The value on show when no verdict is, with its caption. */
 export function shownValue(view) {
   const { claim, bid, results } = view;
-  if (view.dice) return { value: Number(view.dice.join("")), caption: t("board.rolled", { name: view.turn }) };
+  if (view.dice) return { value: valueOf(view.dice), caption: t("board.rolled", { name: view.turn }) };
   if (results.length) {
     return { value: results.at(-1).roll, caption: t("board.rolled", { name: results.at(-1).player }) };
   }
@@ -37,6 +40,9 @@ export function shownValue(view) {
   return { value: bid ?? "?", caption };
 }
 
+/** Its type shrinks as it gets longer. */
+const fitted = (spec, text) => h(spec, { vars: { letters: text.length } }, text);
+
 function standing(view) {
   const { value, caption } = shownValue(view);
   if (value === null && state.device.demo && view.round === 1 && !view.rules.open && !view.over) return primer();
@@ -47,7 +53,7 @@ function standing(view) {
   return h(
     "div.standing",
     { key: `${caption} ${value}`, class: classes({ open }) },
-    h("p.caption", caption),
+    fitted("p.caption", caption),
     h("div.value", numeral(known ? figure(value, view.rules) : value), known && dice(facesOf(value))),
     h("p.remark", name && h("b", name), remark(view, value)),
   );
@@ -78,16 +84,15 @@ function suspense(view) {
 }
 
 function reveal(verdict, { rules, rolls }) {
-  const stamp = t(`stamp.${verdict.why}`);
   const shown = verdict.dice && h("div.shown", dice(verdict.dice), numeral(figure(verdict.roll, rules)));
   return h(
     "div.reveal",
     { key: `verdict ${verdict.round} ${verdict.roll}`, role: "status" },
     rolls > 0 && h("small.earlier", t("board.last-round")), // or its dice could be taken for the new roll
     shown,
-    h("h2.stamp", { vars: { letters: stamp.length } }, stamp),
-    h("p.why", whySentence(verdict, rules)),
-    h("p.cost", costSentence(verdict, rules)),
+    fitted("h2.stamp", t(`stamp.${verdict.why}`)),
+    fitted("p.why", whySentence(verdict, rules)),
+    fitted("p.cost", costSentence(verdict, rules)),
   );
 }
 

@@ -8,14 +8,15 @@ import { openLobby } from "../lobby/lobby.js";
 import { dicePad } from "../pad.js";
 import { figure, nickname } from "../phrases.js";
 import { devicesSheet } from "../sheets/devices.js";
-import { may, state, update } from "../state.js";
+import { isOpen, may, state, update } from "../state.js";
 import { t } from "../words.js";
-import { keys } from "./keys.js";
+import { shownResults } from "./board.js";
+import { bidKey, liftKey } from "./keys.js";
 
 export function deck(view) {
   if (view.over) return afterwards(view);
   const { picking, device } = state;
-  const side = !device.paired ? watching() : picking ? borrowed(picking) : keys(view);
+  const side = picking ? borrowed(picking) : h("div.keys", bidKey(view), device.paired ? liftKey(view) : watching());
   return h("div.deck", pad(view) || ladder(view), side);
 }
 
@@ -29,27 +30,28 @@ function pad(view) {
 /** Which rungs can be tapped, and the command that a tap sends. */
 function ladderUse(view) {
   if (state.picking === "pass") return [view.passes, (value) => ({ do: "pass", value })];
-  const entering = state.picking === "bid" || (view.asking && may("enter"));
+  const entering = state.picking === "bid" || view.asking;
   if (entering) return [view.rules.ranking, (bid) => ({ do: "enter", bid })];
-  return [may("bid") ? view.bids : [], (value) => ({ do: "bid", value })];
+  return [isOpen("bid") ? view.bids : [], (value) => ({ do: "bid", value })];
 }
 
 function ladder(view) {
   const [open, command] = ladderUse(view);
   const bidding = !state.picking && !view.asking;
+  const results = shownResults(view);
   const rung = (value) => {
-    const live = open.includes(value);
-    const rolled = view.results.filter((one) => one.roll === value && one.roll_off === view.roll_off);
+    const lit = open.includes(value);
+    const rolled = results.filter((one) => one.roll === value && one.roll_off === results.at(-1).roll_off);
     const current = value === view.bid || rolled.length > 0;
     const costs = bidding && view.own_ups.includes(value);
-    const spent = view.phase === "bidding" && !live && !current && !view.bids.includes(value);
-    const offered = live && value === (view.dial ? view.dial.value : bidding && view.offer);
+    const spent = view.phase === "bidding" && !lit && !current && !view.bids.includes(value);
+    const offered = lit && value === (view.dial ? view.dial.value : bidding && view.offer);
     const note = rolled.map((one) => one.player).join(", ") || rungNote(value, view.rules, costs);
     return h(
       "button.rung",
       {
-        class: classes({ current, costs, spent, offered }),
-        disabled: !live,
+        class: classes({ lit, current, costs, spent, offered }),
+        disabled: !lit || !state.device.paired,
         "data-value": value,
         onclick: () => send(command(value)),
       },
@@ -75,10 +77,10 @@ function borrowed(picking) {
 
 function watching() {
   const code = h("img.qr", { src: "/api/qr.svg", alt: t("devices.qr") });
-  return h("div.aside.watching", code, h("p", t("devices.watching")), pairButton());
+  return h("div.aside.watching", code, pairButton([h("small", t("devices.watching")), t("devices.pair")]));
 }
 
-const pairButton = () => button(t("devices.pair"), () => openSheet(devicesSheet));
+const pairButton = (label = t("devices.pair")) => button(label, () => openSheet(devicesSheet));
 
 function afterwards({ game, rules }) {
   const { paired } = state.device;

@@ -22,7 +22,7 @@ const atTable = () => state.device?.demo && state.device.paired && !state.sheet 
 const ownTurn = (view) => !isPi(view, view.turn) && !hands.shaking && !view.camera;
 const mayShake = (view) => may("roll") && ownTurn(view) && nextStep(view) !== "thinking";
 const mayPeek = (view) => ownTurn(view) && view.phase === "bidding" && view.rolls > 0;
-const mayKeep = (view) => mayShake(view) && view.cup === "ready" && view.rolls < view.roll_limit;
+const mayKeep = (view) => mayShake(view) && view.cup === "ready" && view.rolls > 0 && view.rolls < view.roll_limit;
 
 export function handsOnCup(view) {
   const unseen = mayPeek(view) && lookedAt !== view.seq;

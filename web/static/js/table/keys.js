@@ -4,35 +4,40 @@ import { numeral } from "../art.js";
 import { classes, h } from "../dom.js";
 import { send } from "../game.js";
 import { facesOf, figure } from "../phrases.js";
-import { may, state } from "../state.js";
+import { isOpen, may, state } from "../state.js";
 import { t } from "../words.js";
 import { hands, holdable } from "./demo.js";
 import { nextStep } from "./headline.js";
 
 const HINTS = { bid: "← B →", lift: "L" };
 
-export function keys(view) {
+export function bidKey(view) {
   const choice = view.dial ?? plainChoice(view);
   const label = t(`key.${choice?.do ?? (view.rules.open ? "stand" : "bid")}`);
   const value = choice?.value && numeral(figure(choice.value, view.rules));
-  const bid = key("bid", [h("span", label), value], choice && command(choice));
-  const liftsFor = may("lift") && view.lifter !== view.turn && h("small", h("bdi", view.lifter));
-  const lift = !view.rules.open && key("lift", [h("span", t("key.lift")), liftsFor], may("lift") && { do: "lift" });
-  return h("div.keys", bid, lift);
+  return key("bid", [h("span", label), value], choice && command(choice));
 }
 
+export function liftKey(view) {
+  const liftsFor = may("lift") && view.lifter !== view.turn && h("small", h("bdi", view.lifter));
+  return !view.rules.open && key("lift", [h("span", t("key.lift")), liftsFor], may("lift") && { do: "lift" });
+}
+
+/** A device that only watches still shows what the box's button would do. */
 function key(name, face, move) {
+  const { demo, paired } = state.device;
   const held = hands.held.has(name);
-  const action = state.device.demo ? holdable(name) : { onclick: () => send(move) };
-  const hint = state.device.demo && h("kbd", { "aria-hidden": true }, HINTS[name]);
-  return h(`button.key.${name}`, { class: classes({ held }), disabled: !move && !held, ...action }, face, hint);
+  const action = demo ? holdable(name) : { onclick: () => send(move) };
+  const hint = demo && h("kbd", { "aria-hidden": true }, HINTS[name]);
+  const props = { class: classes({ held, lit: move || held }), disabled: !paired || !(move || held), ...action };
+  return h(`button.key.${name}`, props, face, hint);
 }
 
 /** What BID does while the dial is untouched. */
 function plainChoice(view) {
-  if (may("stand")) return { do: "stand" };
-  if (may("bid")) return view.offer && { do: "bid", value: view.offer };
-  const unseenRoll = may("roll") && view.cup === "offline" && view.phase === "bidding";
+  if (isOpen("stand")) return { do: "stand" };
+  if (isOpen("bid")) return view.offer && { do: "bid", value: view.offer };
+  const unseenRoll = isOpen("roll") && view.cup === "offline" && view.phase === "bidding";
   return unseenRoll && nextStep(view) !== "thinking" ? { do: "roll" } : null;
 }
 

@@ -7,6 +7,7 @@ import { figure, stakeOf } from "../phrases.js";
 import { seatSheet } from "../sheets/players.js";
 import { may, state } from "../state.js";
 import { t } from "../words.js";
+import { shownResults } from "./board.js";
 
 export function seats(view) {
   const count = view.players.length;
@@ -40,7 +41,7 @@ function seat(player, view) {
 }
 
 function status(player, view) {
-  const result = view.results.findLast((one) => one.player === player.name);
+  const result = shownResults(view).findLast((one) => one.player === player.name);
   if (result) return h("span.result", numeral(figure(result.roll, view.rules)));
   const text =
     (player.lives === 0 && t(view.rules.stake === "drinks" ? "seat.empty" : "seat.out")) ||
