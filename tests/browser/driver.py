@@ -21,7 +21,9 @@ expect.set_options(timeout=15_000)
 def chromium():
     with sync_playwright() as playwright:
         rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1"
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[rules, "--no-proxy-server"])
+        browser = playwright.chromium.launch(
+            executable_path=CHROMIUM, args=[rules, "--no-proxy-server", "--disable-gpu"]
+        )
         yield browser
         browser.close()
 

@@ -111,6 +111,8 @@ def test_without_a_camera_the_table_taps_in_what_it_sees(service, box, open_page
     tablet.move("Stand")
     tablet.tap(*faces(11))
     expect(tablet[".why"]).to_have_text("Ann rolled lowest, with 65.")
+    tablet.tap("Wrong dice?")
+    expect(tablet[".aside"]).to_contain_text("what Ben really rolled")
 
     box.start([{"name": "Pi", "level": 1}, "Ann"], camera="none")
     tablet.catch_up()

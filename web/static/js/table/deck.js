@@ -10,13 +10,15 @@ import { figure, nickname } from "../phrases.js";
 import { devicesSheet } from "../sheets/devices.js";
 import { isOpen, may, state, update } from "../state.js";
 import { t } from "../words.js";
-import { shownResults } from "./board.js";
+import { shownResults, shownVerdict } from "./board.js";
 import { bidKey, liftKey } from "./keys.js";
 
 export function deck(view) {
   if (view.over) return afterwards(view);
   const { picking, device } = state;
-  const side = picking ? borrowed(picking) : h("div.keys", bidKey(view), device.paired ? liftKey(view) : watching());
+  const side = picking
+    ? borrowed(picking, view)
+    : h("div.keys", bidKey(view), device.paired ? liftKey(view) : watching());
   return h("div.deck", pad(view) || ladder(view), side);
 }
 
@@ -67,10 +69,13 @@ function rungNote(value, rules, costs) {
   return nickname(value, rules) ?? (rules.specials[value] && t(`special.${rules.specials[value]}.name`));
 }
 
-function borrowed(picking) {
+/** An open round's verdict shows its lowest roll, but it is the last one that can be overruled. */
+function borrowed(picking, view) {
+  const name = picking === "dice" && shownVerdict(view)?.results.at(-1)?.player;
+  const prompt = t(name ? "deck.pick-roll" : `deck.pick-${picking}`, { name });
   return h(
     "div.aside",
-    h("p", t(`deck.pick-${picking}`)),
+    h("p", prompt),
     button(t("cancel"), () => update({ picking: null })),
   );
 }

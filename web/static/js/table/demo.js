@@ -8,7 +8,7 @@ import { t } from "../words.js";
 import { nextStep } from "./headline.js";
 
 const SETTLING = 5000; // milliseconds that the reader gets, before the cup may be shaken again
-const PI_WAITS = { plain: 500, onlookers: 3000 };
+const PI_WAITS = { plain: 500, onlookers: 2500 };
 const GLANCE = 900; // a mere click peeks for this long
 
 export const hands = { shaking: false, peeked: null, held: new Set() };
