@@ -19,6 +19,7 @@ NOISE = 9  # grey levels by which a cell may differ without anything having move
 FLICKER = 1.25  # the factor by which the whole picture's brightness may swing
 BLACK, DAYLIT, BLOWN = 30, 80, 250  # grey levels
 EVEN = 0.035  # the LEDs shade a cup by more than this from wall to lid, but don't reach the ceiling
+HALF_AN_OUTLINE = 0.011  # of one die, as a share of the cup's floor
 USUAL_WINDOW: Window = (0.5, 0.5, 0.42)  # until it is set
 EVERYTHING: Window = (0.5, 0.5, 1)
 PATCH = 36  # pixels a side of a die's patch
@@ -75,6 +76,15 @@ class View:
         gains = (self._inside + 1) / (other._inside + 1)
         return bool(1 / FLICKER < np.median(gains) < FLICKER and _unevenness(gains) < _unevenness(self._inside))
 
+    def adds_nothing_to(self, room: "View") -> bool:
+        """No edge has joined those of the bare window, such as the camera's own reflection, which looks like a die."""
+        if self._cells.shape != room._cells.shape:
+            return False
+        inside = inside_cup(self._edges.shape, self._window) > 0
+        known = cv2.dilate(np.asarray(room._edges > 3, np.uint8), np.ones((5, 5), np.uint8))[inside] > 0
+        sharp = self._edges[inside] > NOISE + 0.15 * np.median(self._inside)
+        return bool(known.mean() < 0.2 and (sharp & ~known).mean() < HALF_AN_OUTLINE)
+
     def is_opened(self, closed: "View", faces: Iterable[Face]) -> bool:
         """Light falls in from above: a patch beside the dice, wider than a glint, has gained on all the rest."""
         if self._cells.shape != closed._cells.shape:
@@ -113,6 +123,13 @@ class View:
         if self._cells.shape != earlier._cells.shape:
             return False
         return bool(_without([face], _newly_blown(earlier._cells, self._cells)).any())
+
+    @cached_property
+    def _edges(self) -> Frame:
+        """The step in level at each point, once scratches and dust are filtered out."""
+        scale = 240 / self._frame.shape[0]
+        clean = cv2.medianBlur(cv2.resize(self._frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), 5)
+        return np.asarray(cv2.morphologyEx(clean, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2), np.uint8)
 
     def _patch(self, face: Face) -> Levels:
         """The face upright, with a margin."""

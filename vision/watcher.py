@@ -18,6 +18,7 @@ GLANCE = 0.12  # between readings while it moves
 SPIN = 3.0  # for which a still picture of a blurred die is waited out
 
 LOOKS = 3  # readings of one resting picture, at most; two must agree
+NO_DICE = Reading("no-dice", reason="no-dice")
 UNCLEAR = Reading("unsure", reason="unclear")
 
 
@@ -49,6 +50,7 @@ class Watcher:
         self._absent: Look | None = None  # shows no dice, and stands until the next reading
         self._shaken = False
         # The cup
+        self._room: View | None = None  # the window when it last had no cup on it
         self._closed: View | None = None
         self._opened_at: float | None = None
         self._vacant: View | None = None  # the last picture at rest, if it had no dice and the next came in one jump
@@ -106,9 +108,12 @@ class Watcher:
 
     def _look(self, view: View) -> Look:
         reading = self._read(view.picture)
-        if not reading.faces and (reading.reason in ("no-dice", "dark") or view.shows_room(self._closed)):
+        if not reading.faces and view.shows_room(self._closed):
+            self._room = view
             return Look(view, reading, is_blank=True)
-        return Look(view, reading)
+        if len(reading.faces) < 2 and reading.reason != "dark" and self._room and view.adds_nothing_to(self._room):
+            reading = NO_DICE
+        return Look(view, reading, is_blank=not reading.faces and reading.reason in ("no-dice", "dark"))
 
     def _note_absence(self, look: Look, now: float) -> None:
         """The dice are out of sight, which is a shake if it lasts."""

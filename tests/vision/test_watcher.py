@@ -335,3 +335,15 @@ def test_no_sequence_leaves_the_watcher_stuck(seed):
         film.play([junk[index]] * rng.integers(1, 9))
     film.hold(NO_CUP)
     assert film.hold(MIA) == [(Rolled, (2, 1))]
+
+
+@pytest.mark.parametrize(
+    "mistake", [Reading("unsure", reason="unclear"), Reading("wrong-count", (Face(1, 320, 240, 64, 0),), "one-die")]
+)
+def test_an_empty_cup_is_no_roll_even_if_the_reader_takes_the_reflection_for_a_die(mistake):
+    film = Film()
+    film.hold(NO_CUP)
+    film.overruled = itertools.repeat(mistake)
+    assert film.hold(EMPTY) == []
+    film.refuse(None)
+    assert film.roll(MIA) == [(Rolled, (2, 1))]
