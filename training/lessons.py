@@ -23,7 +23,20 @@ class Pictures:
         self.dice, self.decoys = np.argwhere(self.is_die), np.argwhere(self.things["decoy"])
         apart = np.linalg.norm(self.things["at"][:, :, None] - self.things["at"][:, None], axis=3)
         under_a_decoy = ((apart < 0.7 * self.sizes[..., None]) & self.things["decoy"][:, None]).any(axis=2)
-        self.tricky = np.argwhere(self.is_die & (under_a_decoy | self.things["bears"]))
+        self.tricky = np.argwhere(self.is_die & under_a_decoy)
+        readable = (self.things["fair"] & PIPS).any(axis=2)
+        leans = np.linalg.norm(self.things["axes"][..., 2], axis=2) > 0.35 * self.sizes
+        self.plain, self.leaning, self.bearing = (
+            np.argwhere(readable & so) for so in (True, leans, self.things["bears"])
+        )
+
+    def place(self, rng, choice=None):
+        """One of the things, or any die: its picture's number, centre, size, and the spin that squares it up."""
+        choice = self.dice if choice is None else choice
+        index, row = choice[rng.integers(len(choice))]
+        thing = self.things[index, row]
+        edge = np.angle(((thing["axes"][0, :2] + 1j * thing["axes"][1, :2]) ** 4).sum()) / 4
+        return index, thing["at"], self.sizes[index, row], -edge
 
     @cached_property
     def found(self):
@@ -31,15 +44,17 @@ class Pictures:
         found = []
         for index in range(0, len(self.frames), 6):
             dice = self.things["at"][index][self.is_die[index]] @ (1, 1j)
-            places = [place for place in find(self.frames[index], 0.05) if np.all(abs(dice - place.at) > 25)]
+            places = [
+                place for _, place in find(self.frames[index], (288, 116), 0.05) if np.all(abs(dice - place.at) > 25)
+            ]
             found += [(index, np.array([place.at.real, place.at.imag]), place.size) for place in places[:4]]
         return found
 
     def view(self, rng, index, at, scale, side, spin):
         """A square of the picture around `at`, its dice, and their centres and axes in the square."""
-        x, y = unit(spin)
+        x, y = unit(spin + np.pi / 2 * rng.integers(4))
         squeeze = np.eye(2) + rng.normal(0, 0.02, (2, 2))
-        matrix = scale * squeeze @ [[x, -y], [y, x]] @ np.diag([rng.choice([-1, 1]), 1])
+        matrix = scale * squeeze @ np.diag([rng.choice([-1, 1]), 1]) @ [[x, -y], [y, x]]
         shift = (side - 1) / 2 - matrix @ at
         fine = int(np.clip(1 / scale + 0.35, 1, 4))
         warp = np.column_stack([matrix * fine, shift * fine + (fine - 1) / 2])
@@ -60,32 +75,45 @@ def _recoloured(rng, square):
 
 
 def pick_place(rng, pictures):
-    """A picture's number, and a place and size in it: mostly a die, else something that might be taken for one."""
-    kind = rng.choice(["die", "tricky", "decoy", "found", "beside", "anywhere"], p=[0.44, 0.22, 0.16, 0.12, 0.04, 0.02])
+    """A picture's number, and a place, size and angle in it: mostly a die, else something that may be taken for one."""
+    kind = rng.choice(["die", "tricky", "decoy", "found", "beside", "anywhere"], p=[0.46, 0.2, 0.16, 0.12, 0.04, 0.02])
     if kind == "found":
-        return pictures.found[rng.integers(len(pictures.found))]
-    choice = {"decoy": pictures.decoys, "tricky": pictures.tricky}.get(kind, pictures.dice)
-    index, row = choice[rng.integers(len(choice))]
-    at, size = pictures.things["at"][index, row], pictures.sizes[index, row]
-    if kind == "decoy":
-        return index, at, size * (1 if rng.random() < 0.5 else between(rng, 0.55, 1.7))
-    if kind == "beside":  # a side face, a pip, a shadow or the gap between two dice
-        return index, at + unit(rng.uniform(0, 7)) * rng.uniform(0.3, 1.1) * size, size * between(rng, 0.3, 1.4)
-    if kind == "anywhere":
-        return index, rng.uniform(0, SIDE, 2), between(rng, 14, 260)
-    return index, at, size
+        return *pictures.found[rng.integers(len(pictures.found))], rng.uniform(0, 7)
+    index, at, size, spin = pictures.place(rng, {"decoy": pictures.decoys, "tricky": pictures.tricky}.get(kind))
+    if kind == "decoy" and rng.random() < 0.5:
+        size *= between(rng, 0.55, 1.7)
+    elif kind == "beside":  # a side face, a pip, a shadow or the gap between two dice
+        at, size = at + unit(rng.uniform(0, 7)) * rng.uniform(0.3, 1.1) * size, size * between(rng, 0.3, 1.4)
+    elif kind == "anywhere":
+        at, size = rng.uniform(0, SIDE, 2), between(rng, 14, 260)
+    return index, at, size, spin
 
 
 def for_the_judge(rng, pictures, places):
-    """Crops; the fair verdicts; the numbers that follow the verdicts in an answer; and which of those count."""
-    crops, fair, numbers, known = zip(*(_close_look(rng, pictures, *place) for place in places), strict=True)
-    return for_judge(np.array(crops)), np.array(fair), np.float32(numbers), np.float32(known)
+    """Crops; the fair verdicts; the numbers that describe the die; and which of those count."""
+    return _batch(_close_look(rng, pictures, *place, rough=rng.random() < 0.35) for place in places)
 
 
-def _close_look(rng, pictures, index, at, size):
-    error = 0.35 if rng.random() < 0.6 else 1
+def pick_die(rng, pictures):
+    choices = [pictures.plain, pictures.leaning, pictures.bearing]
+    return pictures.place(rng, choices[rng.choice(3, p=[0.58, 0.27, 0.15])])
+
+
+def for_the_gauge(rng, pictures, places):
+    return _batch(_close_look(rng, pictures, *place, rough=False) for place in places)
+
+
+def _batch(examples):
+    crops, fair, numbers, known = zip(*examples, strict=True)
+    return np.array([for_judge(crop) for crop in crops]), np.array(fair), np.float32(numbers), np.float32(known)
+
+
+def _close_look(rng, pictures, index, at, size, spin, rough):
+    """A first look is rough. The later ones are centred, with the die's edges along the crop's."""
+    error = 1 if rough else 0.35
     at, size = at + rng.normal(0, 0.1 * error, 2) * size, size * np.exp(rng.normal(0, 0.16 * error))
-    crop, dice, centres, axes = pictures.view(rng, index, at, FACE / size, CROP, rng.uniform(0, 7))
+    spin = rng.uniform(0, 7) if rough else spin + rng.normal(0, 0.07)
+    crop, dice, centres, axes = pictures.view(rng, index, at, FACE / size, CROP, spin)
     fair, numbers, known = NOTHING, np.zeros(10), np.zeros(10)
     if len(dice):
         sizes = np.sqrt(np.abs(np.linalg.det(axes[..., :2])))
@@ -95,14 +123,14 @@ def _close_look(rng, pictures, index, at, size):
         best = np.argmin(misses + hidden)
         if misses[best] < 1.6:
             fair = dice["fair"][best] | (NOTHING & (misses[best] > 1))
-            numbers[:] = dice["bears"][best], growths[best], *shifts[best], *_shape(axes[best] / sizes[best])
-            known[:4] = not hidden[best] and misses[best] < 1.3
-            known[4:] = (fair & PIPS).any() and misses[best] < 1
+            numbers[:] = growths[best], *shifts[best], *_shape(axes[best] / sizes[best]), dice["bears"][best]
+            known[:3] = not hidden[best] and misses[best] < 1.3
+            known[3:] = (fair & PIPS).any() and misses[best] < 1
     return crop, fair, numbers, known
 
 
 def _shape(axes):
-    """Turn, stretch and lean, as in `Look`."""
+    """Turn, stretch and lean, as in `Pose`."""
     along, across, lean = axes[0] + 1j * axes[1]
     turn = (along / abs(along)) ** 4 + (across / abs(across)) ** 4
     stretch = (along**2 + across**2) / (abs(along) ** 2 + abs(across) ** 2)
@@ -115,7 +143,7 @@ def pick_picture(rng, pictures):
 
 def for_the_finder(rng, pictures, indices):
     """Pictures; for each cell whether a die lies there, with its offset and size; and whether the cell counts."""
-    side = int(rng.choice([24, 40, 56, 72, 88, 104, 104, 128]))
+    side = int(rng.choice([24, 48, 72, 88, 104, 104, 112, 128]))
     squares, truths, known = zip(*(_wide_look(rng, pictures, index, side) for index in indices), strict=True)
     return np.array(squares), np.float32(truths), np.float32(known)
 
@@ -123,7 +151,7 @@ def for_the_finder(rng, pictures, indices):
 def _wide_look(rng, pictures, index, side):
     scale = side / SIDE * (rng.uniform(0.85, 1.15) if rng.random() < 0.7 else between(rng, 1, 3.5))
     at = SIDE / 2 + rng.uniform(-1, 1, 2) * max(8, (SIDE - side / scale) / 2)
-    spin = np.pi / 2 * rng.integers(4) + rng.normal(0, 0.1)
+    spin = rng.normal(0, 0.1)
     square, dice, centres, axes = pictures.view(rng, index, at, scale, side, spin)
     cells = np.mgrid[: side // CELL, : side // CELL][::-1] + 0.5
     truth, known = np.zeros((4, *cells.shape[1:])), np.ones(cells.shape[1:], bool)

@@ -1,4 +1,4 @@
-"""python -m training.train finder|judge FOLDER STEPS: trains one network and writes it beside the reader."""
+"""python -m training.train finder|judge|gauge FOLDER STEPS: trains one network and writes it beside the reader."""
 
 import argparse
 import time
@@ -10,10 +10,10 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from training.lessons import Pictures, for_the_finder, for_the_judge, pick_picture, pick_place
+from training import lessons
 from vision.reader import looks
 
-NUMBER_WEIGHTS = torch.tensor([2, 2, 2, 0.4, 0.4, 3, 3, 2, 2])  # growth, shift, turn, stretch, lean
+WEIGHTS = torch.tensor([1, 1, 1, 0.25, 0.25, 3, 3, 3, 3])  # growth, shift, turn, stretch, lean
 
 
 def layer(before, after, kernel=3, stride=1, dilation=1):
@@ -39,7 +39,13 @@ def finder():
 def judge():
     body = [layer(3, 24, 4, 2), layer(24, 48, 3, 2), Residual(48), layer(48, 64, 3, 2), Residual(64), Residual(64)]
     head = [layer(64, 96, 3, 2), nn.Flatten(), nn.Linear(96 * 9, 160), nn.BatchNorm1d(160), nn.ReLU()]
-    return nn.Sequential(*body, *head, nn.Linear(160, len(looks.VERDICTS) + 10))
+    return nn.Sequential(*body, *head, nn.Linear(160, len(looks.VERDICTS) + 5))
+
+
+def gauge():
+    body = [layer(3, 16, 4, 2), layer(16, 32, 3, 2), Residual(32), layer(32, 48, 3, 2), Residual(48)]
+    head = [layer(48, 64, 3, 2), nn.Flatten(), nn.Linear(64 * 9, 96), nn.BatchNorm1d(96), nn.ReLU()]
+    return nn.Sequential(*body, *head, nn.Linear(96, 10))
 
 
 def finder_loss(answers, truth, known):
@@ -47,15 +53,24 @@ def finder_loss(answers, truth, known):
     surprise = functional.binary_cross_entropy_with_logits(answers[:, 0], dice, reduction="none")
     misses = functional.smooth_l1_loss(answers[:, 1:], truth[:, 1:], beta=0.1, reduction="none")
     misplaced = (misses * torch.tensor([0.7, 0.7, 2])[:, None, None]).sum(dim=1)
-    return torch.stack([surprise * known * (1 + dice), misplaced * dice]).sum(dim=(2, 3)) / 4
+    return torch.stack([surprise * known * (1 + 3 * dice), misplaced * dice]).sum(dim=(2, 3)) / 4
 
 
 def judge_loss(answers, fair, numbers, known):
-    logits, bears, rest = answers.split([len(looks.VERDICTS), 1, 9], dim=1)
+    logits, rest = answers.split([len(looks.VERDICTS), 5], dim=1)
     unfair = logits.logsumexp(dim=1) - logits.masked_fill(~fair, -1e4).logsumexp(dim=1)
-    stacked = functional.binary_cross_entropy_with_logits(bears[:, 0], numbers[:, 0], known[:, 0], reduction="none")
-    misses = functional.smooth_l1_loss(rest, numbers[:, 1:], beta=0.03, reduction="none") * known[:, 1:]
-    return torch.stack([unfair + 0.5 * stacked, 0.6 * (misses * NUMBER_WEIGHTS).sum(dim=1)])
+    return torch.stack([unfair, 0.8 * _misses(rest, numbers, known)])
+
+
+def gauge_loss(answers, _, numbers, known):
+    stacked = functional.binary_cross_entropy_with_logits(answers[:, 9], numbers[:, 9], known[:, 9], reduction="none")
+    return (2 * stacked + _misses(answers[:, :9], numbers, known))[None]
+
+
+def _misses(answers, numbers, known):
+    count = answers.shape[1]
+    misses = functional.smooth_l1_loss(answers, numbers[:, :count], beta=0.03, reduction="none")
+    return (misses * known[:, :count] * WEIGHTS[:count]).sum(dim=1)
 
 
 class Muon(torch.optim.Optimizer):
@@ -78,8 +93,9 @@ class Muon(torch.optim.Optimizer):
 
 
 NETWORKS = {
-    "finder": (finder, pick_picture, for_the_finder, finder_loss, 32),
-    "judge": (judge, pick_place, for_the_judge, judge_loss, 128),
+    "finder": (finder, lessons.pick_picture, lessons.for_the_finder, finder_loss, 32),
+    "judge": (judge, lessons.pick_place, lessons.for_the_judge, judge_loss, 128),
+    "gauge": (gauge, lessons.pick_die, lessons.for_the_gauge, gauge_loss, 96),
 }
 
 
@@ -128,7 +144,7 @@ def main():
     weights = args.folder / f"{args.network}.pt"
     if weights.exists():
         network.load_state_dict(torch.load(weights))
-    train(network, args.network, Pictures(args.folder), args.steps, args.rate)
+    train(network, args.network, lessons.Pictures(args.folder), args.steps, args.rate)
     torch.save(network.state_dict(), weights)
     torch.onnx.export(
         network.eval(),

@@ -3,102 +3,171 @@
 import cmath
 import itertools
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import cast
 
 import cv2
 import numpy as np
 
-from vision.reader.glare import ring_crosses
-from vision.reader.looks import VERDICTS, Look, Pixels, Place, blend, find, look, resized
+from vision.reader.looks import VERDICTS, Floats, Pixels, Place, Pose, find, fitted, gauge, judge
 from vision.reader.pips import margin
+from vision.reader.reflections import brightness, lens_rim, ring_crosses
 from vision.reading import Face, Reading, Reason
 
 LONGEST = 1280  # pixels; a larger picture is shrunk first
+COARSE, FINE = (184, 64), (384,)  # the longer sides of the copies that the finder searches
+SMALL = 1 / 12  # of the picture's longer side: beside a die as small, the coarse search could miss a smaller one
 MOST_PLACES = 40
-WORTH_A_LOOK = 0.1  # the finder's score
-SURE = 0.9  # the odds of one face, in each of two looks
-MARGIN = 0.2  # see pips.margin
-DARK = 30  # grey level
+WORTH_A_LOOK = 0.1  # the finder's odds
+PLAIN = 0.98  # odds that need no further look
+SURE = 0.85  # the mean odds of one face, over four looks
+MARGIN = 0.25  # see pips.margin
+NEAREST = 4  # the fewest die sides from the lens to the dice
+COCKED = 0.28  # see _tilt
+LENS_RIM = 0.15  # see reflections.lens_rim
+DARK, WELL_LIT = 30, 200  # grey levels
 
 
 @dataclass(frozen=True)
 class Die:
-    look: Look
-    pips: int | None
-    doubt: Reason | None
+    place: Pose
+    pips: int
+
+
+@dataclass(frozen=True)
+class Doubt:
+    place: Place
+    reason: Reason
 
 
 def read(frame: Pixels) -> Reading:
     """Takes a BGR picture of any size, and keeps nothing from one call to the next."""
     scale = min(1, LONGEST / max(frame.shape))
-    picture = resized(frame, scale) if scale < 1 else frame
-    dice = _dice(picture)
-    if not dice:
+    picture = fitted(frame, LONGEST) if scale < 1 else frame
+    dice, doubts = _without_the_board(picture, *_search(picture))
+    if not dice and not doubts:
         return Reading("unsure", (), "dark") if _is_dark(picture) else Reading("no-dice", (), "no-dice")
-    if ring_crosses(picture, [die.look for die in dice]):
+    if ring_crosses(picture, [die.place for die in dice] or [doubts[0].place]):
         return Reading("unsure", (), "glare")
-    faces = tuple(_face(die.look, die.pips, scale) for die in dice if die.pips)
-    if doubt := _doubt(dice):
-        return Reading("unsure", faces, doubt)
+    faces = tuple(_face(die, scale) for die in dice)
+    if reason := _objection(dice, doubts):
+        return Reading("unsure", faces, reason)
     if len(faces) != 2:
         return Reading("wrong-count", faces, "one-die" if len(faces) == 1 else "too-many")
     return Reading("ok", faces)
 
 
-def _dice(picture: Pixels) -> list[Die]:
-    sure: list[Die] = []
-    doubtful: list[Die] = []
+def _search(picture: Pixels) -> tuple[list[Die], list[Doubt]]:
+    dice: list[Die] = []
+    doubts: list[Doubt] = []
     tried: list[Place] = []
-    for place in find(picture, WORTH_A_LOOK):
-        if len(tried) < MOST_PLACES and _has_room(place, sure, 2.2) and not any(_same(place, old) for old in tried):
-            tried.append(place)
-            if (die := _examine(picture, place)) and _has_room(die.look, sure, 2.2):
-                (sure if die.pips else doubtful).append(die)
-    return sure + [die for die in doubtful if _has_room(die.look, sure, 1.6)]
+    for odds, place in _places(picture, dice):
+        if not _has_room(place, dice, 2.2 if odds > 0.5 else 1.6) or any(_same(place, old) for old in tried):
+            continue
+        if len(tried) == MOST_PLACES:
+            if odds > 0.5:
+                doubts.append(Doubt(place, "unclear"))
+            break
+        tried.append(place)
+        match _examine(picture, place, odds):
+            case Die() as die if _has_room(die.place, dice, 2.2):
+                dice.append(die)
+            case Doubt() as doubt:
+                doubts.append(doubt)
+    return dice, [doubt for doubt in doubts if _has_room(doubt.place, dice, 1.6)]
 
 
-def _has_room(thing: Place | Look, dice: list[Die], ratio: float) -> bool:
+def _places(picture: Pixels, found: list[Die]) -> Iterator[tuple[float, Place]]:
+    """Goes on to the slower, fine search unless the dice found meanwhile are large."""
+    yield from find(picture, COARSE, WORTH_A_LOOK)
+    if min((die.place.size for die in found), default=0) < SMALL * max(picture.shape):
+        yield from find(picture, FINE, 2 * WORTH_A_LOOK)
+
+
+def _has_room(place: Place, dice: list[Die], ratio: float) -> bool:
     """Whether it could be a further die: clear of the others, and within `ratio` of the size of one of them."""
-    clear = all(abs(thing.at - die.look.at) > 0.37 * (thing.size + die.look.size) for die in dice)
-    return clear and (not dice or any(1 / ratio < thing.size / die.look.size < ratio for die in dice))
+    clear = all(abs(place.at - die.place.at) > 0.35 * (place.size + die.place.size) for die in dice)
+    return clear and (not dice or any(1 / ratio < place.size / die.place.size < ratio for die in dice))
 
 
 def _same(one: Place, other: Place) -> bool:
     return abs(one.at - other.at) < 0.3 * other.size and abs(math.log(one.size / other.size)) < 0.3
 
 
-def _examine(picture: Pixels, place: Place) -> Die | None:
-    first = look(picture, place.at, place.size, 0)
-    if first.odds[0] > 0.98:
+def _examine(picture: Pixels, place: Place, found: float) -> Die | Doubt | None:
+    dismissal = 0.4 + 0.5 * found  # the surer the finder, the surer the judge must be to overrule it
+    odds, place = _deliberate(picture, place, dismissal)
+    if odds[0] > dismissal:
         return None
-    second = look(picture, first.at, first.size, 120)
-    third = look(picture, second.at, second.size, 240)
-    seen = blend(second, third)
-    if seen.odds[0] > 0.5 + 0.4 * place.score:
-        return None
-    best = 1 + int(np.argmax(seen.odds[1:]))
+    best = 1 + int(np.argmax(odds[1:]))
     verdict = VERDICTS[best]
     if isinstance(verdict, str):
-        return Die(seen, None, cast(Reason, verdict))
-    if min(second.odds[best], third.odds[best]) < SURE or margin(picture, seen, verdict) < MARGIN:
-        return Die(seen, None, "unclear")
-    return Die(seen, verdict, "stacked" if seen.bears > 0.8 else None)
+        return Doubt(place, cast(Reason, verdict))
+    if odds[best] < SURE:
+        return Doubt(place, "unclear")
+    pose = gauge(picture, place)
+    return Die(pose, verdict) if margin(picture, pose, verdict) >= MARGIN else Doubt(place, "unclear")
 
 
-def _doubt(dice: list[Die]) -> Reason | None:
-    if doubts := [die.doubt for die in dice if die.doubt]:
-        return min(doubts, key=lambda doubt: doubt == "unclear")
-    for one, other in itertools.combinations(dice, 2):
-        if abs(one.look.lean - other.look.lean) > 0.9:
-            return "cocked"
+def _deliberate(picture: Pixels, place: Place, dismissal: float) -> tuple[Floats, Place]:
+    """The judge's odds from a rough look and a squared-up one; unless both are plain, from all four ways round."""
+    rough, place = judge(picture, place)
+    if rough[0] > (1 + dismissal) / 2:
+        return rough, place
+    squared, place = judge(picture, place)
+    if np.minimum(rough, squared).max() > PLAIN or squared[0] > (1 + dismissal) / 2:
+        return squared, place
+    looks = []
+    for _ in range(4):
+        odds, place = judge(picture, replace(place, edge=1j * place.edge))
+        looks.append(odds)
+    return np.mean(looks, axis=0), place
+
+
+def _without_the_board(picture: Pixels, dice: list[Die], doubts: list[Doubt]) -> tuple[list[Die], list[Doubt]]:
+    """Every die has a bright body or bright pips, while a window mirrors only a few per cent of the light."""
+    if not doubts and all(die.pips > 1 for die in dice):
+        return dice, doubts
+    full = max((brightness(picture, die.place) for die in dice), default=WELL_LIT) + 1
+    full = max(full, WELL_LIT) if len(dice) == 1 and not doubts else full
+
+    def is_board(place: Place) -> bool:
+        return brightness(picture, place) < 0.85 * full and lens_rim(picture, place) > LENS_RIM
+
+    dice = [die for die in dice if die.pips > 1 or not is_board(die.place)]
+    dim = [die for die in dice if len(dice) > 1 and die.pips == 1 and brightness(picture, die.place) < 0.55 * full]
+    doubts = [doubt for doubt in doubts if not is_board(doubt.place)] + [Doubt(die.place, "unclear") for die in dim]
+    return [die for die in dice if die not in dim], doubts
+
+
+def _objection(dice: list[Die], doubts: list[Doubt]) -> Reason | None:
+    # A die on top of a lone one is likely, as there are two in the cup; a third die is not.
+    if any(die.place.bears > (0.6 if len(dice) == 1 else 0.97) for die in dice):
+        return "stacked"
+    if doubts:
+        return min((doubt.reason for doubt in doubts), key=lambda reason: reason == "unclear")
+    if any(_tilt(one.place, other.place) > COCKED for one, other in itertools.combinations(dice, 2)):
+        return "cocked"
     return None
 
 
+def _tilt(one: Pose, other: Pose) -> float:
+    """Roughly the angle between two dice's faces, in radians.
+
+    Dice on one plane lean towards one vanishing point, from wherever they are seen. So their leans differ only along
+    the line between them, and by no more than the nearest lens would make them. What is left over is tilt, and so is
+    a difference in foreshortening.
+    """
+    apart, difference = (one.at - other.at) / one.size, other.lean - one.lean
+    perspective = min(max((difference / apart).real, 0), 1 / NEAREST)
+    return abs(difference - perspective * apart) + abs(one.stretch - other.stretch) / 2
+
+
 def _is_dark(picture: Pixels) -> bool:
-    return bool(cv2.blur(resized(picture, 64 / max(picture.shape)), (5, 5)).max() < DARK)
+    return bool(cv2.blur(fitted(picture, 64), (5, 5)).max() < DARK)
 
 
-def _face(seen: Look, pips: int, scale: float) -> Face:
-    angle = math.degrees(cmath.phase(seen.turn)) / 4 % 90
-    return Face(pips, seen.at.real / scale, seen.at.imag / scale, seen.size / scale, angle)
+def _face(die: Die, scale: float) -> Face:
+    at, angle = die.place.at / scale, math.degrees(cmath.phase(die.place.edge)) % 90
+    return Face(die.pips, at.real, at.imag, die.place.size / scale, angle)

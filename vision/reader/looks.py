@@ -1,7 +1,14 @@
-"""The two small networks: one finds where dice may lie, the other takes a close look at one place."""
+"""Three small networks. The finder says where dice may lie, the judge what lies at one place, the gauge how it lies.
 
+Points and directions are complex numbers, x + iy in the picture's pixels.
+"""
+
+import cmath
+import itertools
+import math
 import threading
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -16,80 +23,77 @@ VERDICTS = ("nothing", 1, 2, 3, 4, 5, 6, "moving", "glare", "cocked", "stacked",
 CROP, FACE = 48, 27  # pixels across a close look, and across the face in it
 CELL = 8  # pixels for each answer of the finder
 TYPICAL = 22  # pixels across a die, the middle of the finder's range of 11 to 44
-LEVELS = (320, 128, 52)  # the longer side of each copy that the finder searches
-LOG = (np.log(np.arange(256, dtype=np.float32) + 16) - 4.4) * 1.5  # makes a change of exposure a mere offset
+LEVELS = np.arange(256, dtype=np.float32).reshape(256, 1, 1)
+LOG = (np.log(LEVELS + 16) - 4.4) * 1.5  # makes a change of exposure a mere offset
 
 _lock = threading.Lock()  # a network keeps its input between two calls
 
 
 @dataclass(frozen=True)
 class Place:
-    """Where a die may lie. Points and directions are complex numbers, x + iy in pixels."""
-
     at: complex
     size: float
-    score: float
+    edge: complex  # the direction of one of the face's edges
 
 
 @dataclass(frozen=True)
-class Look:
-    odds: Floats  # for each of VERDICTS
-    bears: float  # the odds that another die lies on this one
-    at: complex
-    size: float
-    turn: complex  # the direction of an edge, to the fourth power, as a square has four
+class Pose(Place):
     stretch: complex  # the logarithm of length over width, in the direction of the length squared
     lean: complex  # from the near face to the far one, in die sides
+    bears: float  # the odds that another die lies on this one
 
 
-def find(picture: Pixels, least: float) -> list[Place]:
-    """Places that score at least `least`, best first; one die gives several."""
-    scales = [side / max(picture.shape) for side in LEVELS]
-    copies = [resized(picture, scales[0])]
-    copies += [resized(copies[0], scale / scales[0]) for scale in scales[1:]]
-    # One sheet holds all copies, the smaller ones in a column beside the first, each with a margin of its own edge.
-    first, second, third = (_padded(copy) for copy in copies)
-    corners = [(0, 0), (0, first.shape[1]), (len(second), first.shape[1])]
-    sheet = np.zeros((max(len(first), len(second) + len(third)), first.shape[1] + second.shape[1], 3), np.uint8)
-    for (top, left), copy in zip(corners, (first, second, third), strict=True):
-        sheet[top : top + copy.shape[0], left : left + copy.shape[1]] = copy
-    answers = _run("finder", for_finder(sheet)[None])[0]
-    places = []
-    for (top, left), copy, scale in zip(corners, copies, scales, strict=True):
-        rows, columns = (-(-side // CELL) for side in copy.shape[:2])
-        logit, x, y, size = answers[:, top // CELL + 1 :, left // CELL + 1 :][:, :rows, :columns]
-        for cell in zip(*np.nonzero(logit > np.log(least / (1 - least))), strict=True):
-            at = complex(cell[1] + x[cell] + 0.5, cell[0] + y[cell] + 0.5) * CELL / scale - (0.5 + 0.5j)
-            places.append(Place(at, float(TYPICAL * np.exp(size[cell]) / scale), _odds(logit[cell])))
-    return sorted(places, key=lambda place: -place.score)
+def find(picture: Pixels, sides: Sequence[int], least: float) -> list[tuple[float, Place]]:
+    """Places with odds of at least `least`, the likeliest first; one die gives several.
+
+    Searches copies of the picture whose longer sides are `sides`, largest first, laid on one sheet to save calls.
+    """
+    copies = list(itertools.accumulate(sides, fitted, initial=picture))[1:]
+    height = len(copies[0]) + -len(copies[0]) % CELL
+    panels = [_padded(copy, height) for copy in copies]
+    answers = _run("finder", for_finder(np.hstack(panels))[None])[0]
+    places, left = [], 1
+    for copy, panel, side in zip(copies, panels, sides, strict=True):
+        scale, (rows, columns) = side / max(picture.shape[:2]), (-(-length // CELL) for length in copy.shape[:2])
+        cells = answers[:, 1 : 1 + rows, left : left + columns]
+        for row, column in np.argwhere(cells[0] > math.log(least / (1 - least))).tolist():
+            logit, x, y, growth = cells[:, row, column].tolist()
+            at = complex(column + x + 0.5, row + y + 0.5) * CELL / scale - (0.5 + 0.5j)
+            places.append((_odds(logit), Place(at, TYPICAL * math.exp(growth) / scale, 1)))
+        left += panel.shape[1] // CELL
+    return sorted(places, key=lambda found: -found[0])
 
 
-def look(picture: Pixels, at: complex, size: float, degrees: float) -> Look:
-    """A close look at one place, with the picture turned by `degrees`. The answer is in the picture's own axes."""
-    spin = complex(np.exp(1j * np.radians(degrees)))
-    step = spin * size / FACE
-    answer = _run("judge", for_judge(cut(picture, at, step, 1j * step, CROP)[None]))[0]
-    odds = np.exp(answer[: len(VERDICTS)] - answer[: len(VERDICTS)].max())
-    bears, growth, *pairs = answer[len(VERDICTS) :].tolist()
-    shift, turn, stretch, lean = (complex(x, y) for x, y in zip(pairs[::2], pairs[1::2], strict=True))
-    return Look(
-        odds / odds.sum(),
-        _odds(bears),
-        at + shift * spin * size,
-        size * float(np.exp(growth)),
-        turn * spin**4,
-        stretch * spin**2,
-        lean * spin,
-    )
+def judge(picture: Pixels, place: Place) -> tuple[Floats, Place]:
+    """The odds of each of VERDICTS, and a better guess at the place."""
+    answer = _close_look("judge", picture, place)
+    logits, numbers = answer[: len(VERDICTS)], answer[len(VERDICTS) :]
+    odds = np.exp(logits - logits.max())
+    return odds / odds.sum(), _corrected(place, *numbers.tolist())
 
 
-def blend(*looks: Look) -> Look:
-    return Look(*(sum(getattr(one, field.name) for one in looks) / len(looks) for field in fields(Look)))
+def gauge(picture: Pixels, place: Place) -> Pose:
+    """Takes a place that the judge has corrected, and averages a look at it with one upside down."""
+    upright, inverted = (_close_look("gauge", picture, replace(place, edge=way * place.edge)) for way in (1, -1))
+    numbers = ((upright + inverted * (1, -1, -1, 1, 1, 1, 1, -1, -1, 1)) / 2).tolist()  # shift and lean turn round
+    exact, stretch, lean = _corrected(place, *numbers[:5]), complex(*numbers[5:7]), complex(*numbers[7:9])
+    return Pose(exact.at, exact.size, exact.edge, stretch * place.edge**2, lean * place.edge, _odds(numbers[9]))
+
+
+def _close_look(network: str, picture: Pixels, place: Place) -> Floats:
+    step = place.edge * place.size / FACE
+    return _run(network, for_judge(cut(picture, place.at, step, 1j * step, CROP))[None]).ravel()
+
+
+def _corrected(place: Place, growth: float, right: float, down: float, cosine: float, sine: float) -> Place:
+    """The angle comes fourfold, since a square's four edges can't be told apart."""
+    at = place.at + complex(right, down) * place.edge * place.size
+    return Place(at, place.size * math.exp(growth), place.edge * cmath.rect(1, math.atan2(sine, cosine) / 4))
 
 
 def cut(picture: Pixels, at: complex, right: complex, down: complex, side: int) -> Pixels:
     """A square of `side` pixels around `at`, in which one step right or down is the given step in the picture."""
-    fine = int(np.clip(round(abs(right)), 1, 4))  # samples along each pixel, against aliasing
+    fine = 1 if abs(right) < 1.7 else 2 if abs(right) < 5 else 4  # samples along each pixel, against aliasing
     right, down = right / fine, down / fine
     corner = at - (right + down) * (side * fine - 1) / 2
     matrix = np.array([[right.real, down.real, corner.real], [right.imag, down.imag, corner.imag]])
@@ -98,33 +102,36 @@ def cut(picture: Pixels, at: complex, right: complex, down: complex, side: int) 
     return np.asarray(cv2.resize(square, (side, side), interpolation=cv2.INTER_AREA), np.uint8)
 
 
-def resized(picture: Pixels, scale: float) -> Pixels:
-    size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
-    return np.asarray(
-        cv2.resize(picture, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR), np.uint8
-    )
+def fitted(picture: Pixels, side: int) -> Pixels:
+    """Scaled so that its longer side is `side`: by halves, which is much the fastest, and then by what is left."""
+    height, width = (max(1, round(length * side / max(picture.shape[:2]))) for length in picture.shape[:2])
+    while picture.shape[0] >= 2 * height and picture.shape[1] >= 2 * width:
+        half = picture.shape[1] // 2, picture.shape[0] // 2
+        picture = np.asarray(cv2.resize(picture, half, interpolation=cv2.INTER_AREA), np.uint8)
+    return np.asarray(cv2.resize(picture, (width, height)), np.uint8)
 
 
 def for_finder(picture: Pixels) -> Floats:
     return np.asarray(cv2.LUT(picture, LOG), np.float32)
 
 
-def for_judge(crops: Pixels) -> Floats:
-    """Takes out the colour cast and the exposure, going by the face in the middle of each crop."""
-    values = crops.astype(np.float32)
-    for crop, original in zip(values, crops, strict=True):
-        mean, spread = cv2.meanStdDev(original[CROP // 5 : -CROP // 5, CROP // 5 : -CROP // 5])
-        crop[:] = cv2.subtract(crop, np.append(mean, 0)) / np.float32(spread.mean() + 4)
-    return np.clip(values, -5, 5)
+def for_judge(crop: Pixels) -> Floats:
+    """Takes out the colour cast and the exposure, going by the face in the middle."""
+    mean, spread = (
+        row.ravel().tolist() for row in cv2.meanStdDev(crop[CROP // 5 : -CROP // 5, CROP // 5 : -CROP // 5])
+    )
+    table = (LEVELS - np.array(mean, np.float32)) * np.float32(1 / (sum(spread) / 3 + 4))
+    return np.asarray(cv2.LUT(crop, np.minimum(np.maximum(table, -5), 5)), np.float32)
 
 
-def _padded(picture: Pixels) -> Pixels:
-    below, right = (CELL + -side % CELL for side in picture.shape[:2])
+def _padded(picture: Pixels, height: int) -> Pixels:
+    """Brought to `height` and to whole cells, with one more cell all round."""
+    below, right = CELL + height - picture.shape[0], CELL + -picture.shape[1] % CELL
     return np.asarray(cv2.copyMakeBorder(picture, CELL, below, CELL, right, cv2.BORDER_REPLICATE), np.uint8)
 
 
 def _odds(logit: float) -> float:
-    return float(0.5 + 0.5 * np.tanh(logit / 2))
+    return 0.5 + 0.5 * math.tanh(logit / 2)
 
 
 def _run(name: str, batch: Floats) -> Floats:

@@ -1,6 +1,5 @@
-"""Checks a face against the picture itself: ink at every pip of its layout, and none where another layout has one."""
+"""Checks a face against the picture itself: ink at every pip of its layout, none at the grid's other places."""
 
-import cmath
 import itertools
 from functools import cache
 
@@ -8,39 +7,40 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.reader.looks import Look, Pixels, cut
+from vision.reader.looks import Pixels, Pose, cut
 
 SIDE = 36  # pixels across the straightened face
 BORDER = 4
 WIDER_THAN_A_PIP = cv2.getStructuringElement(cv2.MORPH_RECT, (15, 15))
 
-CENTRE, DIAGONAL, OTHER_DIAGONAL = [(0, 0)], [(-1, -1), (1, 1)], [(-1, 1), (1, -1)]
-SIDES, OTHER_SIDES = [(-1, 0), (1, 0)], [(0, -1), (0, 1)]
-CORNERS = DIAGONAL + OTHER_DIAGONAL
-LAYOUTS = {  # the pips, and the empty places that tell this face from the others
-    1: [(CENTRE, CORNERS)],
-    2: [(DIAGONAL, CENTRE + OTHER_DIAGONAL), (SIDES, CENTRE + OTHER_SIDES)],  # East Asian dice have the second
-    3: [(DIAGONAL + CENTRE, OTHER_DIAGONAL)],
-    4: [(CORNERS, CENTRE + SIDES + OTHER_SIDES)],
-    5: [(CORNERS + CENTRE, SIDES + OTHER_SIDES)],
-    6: [(CORNERS + SIDES, CENTRE)],
+GRID = list(itertools.product((-1, 0, 1), repeat=2))
+CENTRE, DIAGONAL, SIDES = [(0, 0)], [(-1, -1), (1, 1)], [(-1, 0), (1, 0)]
+CORNERS = [*DIAGONAL, (-1, 1), (1, -1)]
+LAYOUTS = {
+    1: [CENTRE],
+    2: [DIAGONAL, SIDES],  # East Asian dice have the second
+    3: [DIAGONAL + CENTRE],
+    4: [CORNERS],
+    5: [CORNERS + CENTRE],
+    6: [CORNERS + SIDES],
 }
 SPREADS = (0.15, 0.18, 0.21, 0.24, 0.27, 0.3)  # from the centre to a row of pips, in die sides
 
 
-def margin(picture: Pixels, seen: Look, pips: int) -> float:
-    """The faintest pip less the darkest empty place, as a share of the average pip: 1 is perfect, 0 tells nothing."""
-    rows, columns = _placings(pips)
-    samples = _inks(_straightened(picture, seen))[:, rows, columns].reshape(-1, rows.shape[1]).astype(np.float32)
-    inked, empty = samples[:, :pips], samples[:, pips:]
-    best = np.argmax(inked.mean(axis=1) + inked.min(axis=1) - empty.mean(axis=1))
-    return float((inked[best].min() - empty[best].max()) / (inked[best].mean() + 1))
+def margin(picture: Pixels, pose: Pose, pips: int) -> float:
+    """The faintest pip less the inkiest empty place, as a share of the strongest mark: 1 is perfect, 0 says nothing."""
+    marks = _inks(_straightened(picture, pose)).take(_placings(pips), axis=0)  # by place, placing and ink
+    inked, empty = marks[:pips], marks[pips:]
+    fits = inked.sum(axis=0, dtype=np.int16) / pips + inked.min(axis=0) - empty.sum(axis=0, dtype=np.int16) / len(empty)
+    placing, ink = divmod(int(fits.argmax()), fits.shape[1])
+    faintest, inkiest = int(inked[:, placing, ink].min()), int(empty[:, placing, ink].max())
+    return (faintest - inkiest) / (int(marks[:, placing].max()) + 2)
 
 
-def _straightened(picture: Pixels, seen: Look) -> Pixels:
-    edge = cmath.rect(seen.size / SIDE, cmath.phase(seen.turn) / 4)
-    right, down = (step + seen.stretch / 2 * step.conjugate() for step in (edge, 1j * edge))
-    return cut(picture, seen.at, right, down, SIDE + 2 * BORDER)
+def _straightened(picture: Pixels, pose: Pose) -> Pixels:
+    edge = pose.edge * pose.size / SIDE
+    right, down = (step + pose.stretch / 2 * step.conjugate() for step in (edge, 1j * edge))
+    return cut(picture, pose.at, right, down, SIDE + 2 * BORDER)
 
 
 def _inks(face: Pixels) -> Pixels:
@@ -50,17 +50,18 @@ def _inks(face: Pixels) -> Pixels:
     """
     smooth = cv2.GaussianBlur(face, (3, 3), 0)
     sides = [cv2.morphologyEx(smooth, kind, WIDER_THAN_A_PIP) for kind in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT)]
-    return np.asarray(np.dstack([cv2.blur(side, (3, 3)) for side in sides]).transpose(2, 0, 1), np.uint8)
+    return np.hstack([cv2.blur(side, (3, 3)).reshape(-1, 3) for side in sides]).astype(np.uint8)
 
 
 @cache
-def _placings(pips: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The pixel rows and columns of the face's places, pips first, for each way it may be made, turned or off centre."""
+def _placings(pips: int) -> NDArray[np.intp]:
+    """The pixel numbers of the nine places, pips first, for each way a face may be made, turned or shifted."""
     placings = []
-    for (inked, empty), wide, high in itertools.product(LAYOUTS[pips], SPREADS, SPREADS):
-        if abs(wide - high) < (0.13 if pips == 6 else 0.04) and (pips > 1 or wide == high == 0.24):
-            places = np.array(inked + empty) @ (wide, 1j * high) * SIDE
+    for inked, wide, high in itertools.product(LAYOUTS[pips], SPREADS, SPREADS):
+        possible = {1: wide == high == 0.27, 6: high > max(0.2, wide - 0.04)}.get(pips, abs(high - wide) < 0.04)
+        if possible:
+            places = np.array(inked + [place for place in GRID if place not in inked]) @ (wide, 1j * high) * SIDE
             shifts = itertools.product((-1.5, 0, 1.5), repeat=2)
             placings += [places * turn + complex(*shift) for shift in shifts for turn in (1, 1j)]
-    pixels = np.array(placings) + (SIDE / 2 + BORDER - 0.5) * (1 + 1j)
-    return np.rint(pixels.imag).astype(np.intp), np.rint(pixels.real).astype(np.intp)
+    pixels = np.array(placings).T + (SIDE / 2 + BORDER - 0.5) * (1 + 1j)
+    return np.ascontiguousarray(np.rint(pixels.imag) * (SIDE + 2 * BORDER) + np.rint(pixels.real), np.intp)

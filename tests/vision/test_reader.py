@@ -1,0 +1,112 @@
+import csv
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.reader import CHANGES, outcome
+from vision.reader import read
+from vision.synth import DICE, Die, Rig, Scene, render, sample
+
+FRAMES = Path(__file__).parents[1] / "frames"
+LABELS = {
+    f"{sheet.parent.name}/{row['file']}": row
+    for sheet in sorted(FRAMES.glob("*/labels.csv"))
+    for row in csv.DictReader(sheet.read_text().splitlines())
+}
+LEFT, RIGHT = Die(3, -17, 8, 20), Die(4, 16, -9, 65)
+PAIR = Scene(dice=(LEFT, RIGHT))
+
+
+def seen(*dice, **conditions):
+    return read(render(Scene(dice=dice, **conditions)))
+
+
+@pytest.mark.parametrize("name", LABELS)
+def test_path_traced_frames_are_read_and_no_change_makes_them_wrong(name):
+    frame, must = cv2.imread(str(FRAMES / name)), LABELS[name]["must"]
+    faces = [int(face) for face in LABELS[name]["faces"].split()]
+    assert outcome(read(frame), faces, must) in (["right", "refused"] if must == "either" else ["right"])
+    assert "WRONG" not in [outcome(read(change(frame)), faces, must) for change in CHANGES.values()]
+
+
+def test_generated_frames_of_all_conditions():
+    samples = [sample(np.random.default_rng(seed)) for seed in range(120)]
+    results = [(drawn.must, outcome(read(drawn.frame), list(drawn.faces), drawn.must)) for drawn in samples]
+    assert "WRONG" not in [result for _, result in results]
+    assert np.mean([result == "right" for must, result in results if must == "read"]) > 0.96
+
+
+@pytest.mark.parametrize("make", DICE)
+def test_every_face_of_every_make_edge_to_edge(make):
+    for pips in (1, 2, 3):
+        reading = seen(Die(pips, -8, 18, 0, DICE[make]), Die(7 - pips, 8, 18, 0, DICE[make]))
+        assert (reading.status, reading.pips) == ("ok", [pips, 7 - pips])
+
+
+def test_faces_say_where_the_dice_lie():
+    rig = Rig(barrel=0)
+    for die, face in zip(PAIR.dice, sorted(seen(*PAIR.dice, rig=rig).faces, key=lambda face: face.x), strict=True):
+        assert (face.x, face.y) == pytest.approx((320 + die.x * rig.scale, 240 + die.y * rig.scale), abs=3)
+        assert face.size == pytest.approx(die.make.size * rig.scale, rel=0.08)
+        assert face.angle == pytest.approx(die.angle, abs=4)
+
+
+@pytest.mark.parametrize(
+    ("scene", "status", "reason"),
+    [
+        (Scene(), "no-dice", "no-dice"),
+        (Scene(cup="none"), "no-dice", "no-dice"),
+        (Scene(dice=(LEFT,)), "wrong-count", "one-die"),
+        (Scene(dice=(LEFT, RIGHT, Die(1, 8, 20))), "wrong-count", "too-many"),
+        (Scene(dice=(LEFT, Die(5, -14, 10, 65, height=16))), "unsure", "stacked"),
+        (Scene(dice=(LEFT, Die(4, 24, 0, 90, tilt=28))), "unsure", "cocked"),
+        (Scene(dice=(LEFT, Die(4, 24, 0, -90, tilt=28))), "unsure", "cocked"),
+        (Scene(dice=(LEFT, replace(RIGHT, smear=(6, 3)))), "unsure", "moving"),
+        (replace(PAIR, glare=18), "unsure", "glare"),
+        (replace(PAIR, light=0.005), "unsure", "dark"),
+    ],
+)
+def test_refusals_give_their_reason(scene, status, reason):
+    reading = read(render(scene))
+    assert (reading.status, reading.reason, reading.dice("below")) == (status, reason, None)
+
+
+def test_an_unsure_reading_keeps_its_sure_face():
+    assert seen(LEFT, replace(RIGHT, smear=(6, 3))).pips == [LEFT.pips]
+
+
+@pytest.mark.parametrize("board", [(40, 70, 20), (20, 20, 110), (110, 50, 20), (100, 100, 100), (15, 15, 15)])
+@pytest.mark.parametrize("place", [(0, 0), (14, 12), (5, -22)])
+def test_the_camera_boards_reflection_is_no_die(board, place):
+    reading = seen(LEFT, rig=Rig(board=board, board_at=place, board_size=16))
+    assert (reading.reason, reading.pips) == ("one-die", [LEFT.pips])
+
+
+@pytest.mark.parametrize(("make", "pips"), [("black", 2), ("black", 4), ("white", 3), ("white", 5)])
+def test_a_reflected_led_neither_adds_nor_hides_a_centre_pip(make, pips):
+    turn = np.random.default_rng(Rig().seed).random() * 2 * np.pi / Rig().leds
+    under_led = Die(pips, 24 * np.cos(turn), 24 * np.sin(turn), 10, DICE[make])
+    assert seen(under_led, Die(6, -5, 0, 30, DICE[make]), glare=24, light=1.3).reason == "glare"
+
+
+@pytest.mark.parametrize("size", [(4000, 3000), (320, 240)])
+def test_any_size_is_read_in_its_own_pixels(size):
+    reading = read(cv2.resize(render(PAIR), size, interpolation=cv2.INTER_LINEAR))
+    assert reading.pips == [3, 4]
+    assert min(face.x for face in reading.faces) / size[0] == pytest.approx(0.375, abs=0.01)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 5000), (5000, 2), (7, 9), (480, 640)])
+def test_noise_and_odd_shapes_hold_no_dice(shape):
+    assert read(np.random.default_rng(0).integers(0, 256, (*shape, 3), np.uint8)).faces == ()
+
+
+def test_a_reading_depends_on_its_frame_alone():
+    frames = [render(PAIR), render(Scene(dice=(LEFT,)))[40:400, 100:]] * 4
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(read, frames)) == [read(frames[0]), read(frames[1])] * 4
+    assert np.array_equal(frames[0], render(PAIR))
