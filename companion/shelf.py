@@ -1,10 +1,12 @@
 """The rule sets on offer at set-up: the presets, and the table's own named sets."""
 
+from typing import get_args
+
 import msgspec
 
 from companion.game.errors import Refused
 from companion.game.evening import FEWEST_PLAYERS, LONGEST_NAME, LONGEST_RULE, MOST_PLAYERS, name_key, tidy
-from companion.game.rules import BIDDING_SWITCHES, MOST_LIVES, PRESETS, Rules
+from companion.game.rules import BIDDING_SWITCHES, MOST_LIVES, PRESETS, Rules, Special
 from companion.game.switches import CHOICES, parse_rules
 from companion.game.view import View
 from companion.store import Store
@@ -23,6 +25,7 @@ class Shelf:
             "own": self._own(),
             "house": self._house,
             "choices": CHOICES,
+            "specials": get_args(Special),
             "bidding_switches": [name.rstrip("_") for name in BIDDING_SWITCHES],
             "limits": {
                 "players": (FEWEST_PLAYERS, MOST_PLAYERS),

@@ -100,7 +100,7 @@ class Table:
             self.refresh()
 
     def show_dial(self, choice: View | None) -> None:
-        """What BID would do, if the dial was turned away from the view's `offer`."""
+        """What BID would do, if the dial was turned away from the view's `press`."""
         with self._turn:
             self._dial = choice
             self.refresh()

@@ -32,7 +32,7 @@ def choices(view: View) -> list[Choice]:
     if view["asking"]:
         what = "enter-dice" if view["asking"] == "dice" else "enter-bid"
         return [Choice(what, value) for value in view["rules"]["ranking"]]
-    moves = _moves(view)
+    moves = set(view["actions"]) - set(view["pi_moves"])
     found = [Choice("bid", value) for value in view["bids"] if "bid" in moves]
     if "pass" in moves:
         found += [Choice("pass", value) for value in view["passes"] or [None]]
@@ -44,13 +44,7 @@ def choices(view: View) -> list[Choice]:
 
 def plain_choice(view: View) -> Choice | None:
     """What BID does if the dial was not touched."""
-    moves = _moves(view)
-    if "stand" in moves:
-        return Choice("stand")
-    if "bid" in moves:
-        return Choice("bid", view["offer"]) if view["offer"] else None
-    unseen_roll = "roll" in moves and view["cup"] == "offline" and not view["asking"]
-    return Choice("roll") if unseen_roll else None
+    return Choice(view["press"]["do"], view["press"]["value"]) if view["press"] else None
 
 
 def turn_dial(view: View, choice: Choice | None, steps: int) -> Choice | None:
@@ -67,7 +61,3 @@ def light(view: View) -> Light:
     if view["asking"] or view["cup"] == "unreadable":
         return "slow"
     return "on" if view["cup"] == "ready" else "off"
-
-
-def _moves(view: View) -> set[str]:
-    return set(view["actions"]) - set(view["pi_moves"])

@@ -15,7 +15,7 @@ View = dict[str, Any]
 
 _NO_GAME: View = {
     **dict.fromkeys(("game", "rules", "round", "turn", "bid", "claim", "to_beat", "lifter", "offer"), None),
-    **dict.fromkeys(("cup_reason", "dice", "verdict", "asking", "undo", "winner"), None),
+    **dict.fromkeys(("cup_reason", "dice", "verdict", "asking", "undo", "winner", "press"), None),
     **{key: [] for key in ("players", "bids", "own_ups", "passes", "results", "notices", "pi_moves", "corrects")},
     **{"made_rules": [], "rule_makers": [], "phase": "no-game", "actions": ["new"], "over": False},
     **{"direction": 1, "voided": 0, "rolls": 0, "roll_limit": 0, "roll_off": 0, "believed": False},
@@ -29,7 +29,7 @@ def view(head: Row | None, seq: int, *, blind: bool = False) -> View:
     game, phase, cup = head.state, head.state.round.phase, head.state.round.cup
     moves = legal(game, blind=blind)
     undo = head.back and {"do": head.back.move.do, "player": head.back.move.player, "value": head.back.move.value}
-    return {
+    shown = {
         "seq": seq,
         "game": head.game,
         "rules": msgspec.to_builtins(game.rules, str_keys=True),
@@ -59,6 +59,7 @@ def view(head: Row | None, seq: int, *, blind: bool = False) -> View:
         "over": game.over,
         "winner": phase.winner if isinstance(phase, Over) else None,
     }
+    return {**shown, "press": _press(shown)}
 
 
 def verdict_view(game: Game, verdict: Verdict) -> View:
@@ -116,6 +117,17 @@ def _bidding(game: Game, moves: list[str]) -> View:
         "passes": list(hidden.passes_left(game)) if higher else [],
         "offer": rules.lowest_plain_bid(to_beat) if bids else None,
     }
+
+
+def _press(shown: View) -> View | None:
+    """What BID does while the dial is untouched. It never acts for the Pi, nor hurries it."""
+    moves = () if "lift" in shown["pi_moves"] else set(shown["actions"]) - set(shown["pi_moves"])
+    if "stand" in moves:
+        return {"do": "stand", "value": None}
+    if "bid" in moves:
+        return {"do": "bid", "value": shown["offer"]} if shown["offer"] else None
+    unseen_roll = "roll" in moves and shown["cup"] == "offline" and not shown["asking"]
+    return {"do": "roll", "value": None} if unseen_roll else None
 
 
 def _claim(game: Game, claim: Claim) -> View:

@@ -8,8 +8,6 @@ import { state } from "../state.js";
 import { t } from "../words.js";
 import { draft, edit, setRules } from "./draft.js";
 
-const SPECIALS = ["reverse", "social", "make-rule", "stays", "free-roll"];
-
 export function switches() {
   const { choices, bidding_switches: bidding } = state.shelf;
   const shown = (key) => !["open", "recap"].includes(key) && !(draft.rules.open && bidding.includes(key));
@@ -79,7 +77,7 @@ function ranking() {
 function specials() {
   const { rules } = draft;
   const set = (value, special) => setRules({ specials: { ...rules.specials, [value]: special } });
-  const effects = SPECIALS.map((name) => [name, t(`special.${name}.name`)]);
+  const effects = state.shelf.specials.map((name) => [name, t(`special.${name}.name`)]);
   const row = ([value, special]) => {
     const name = written(Number(value), rules);
     const others = Object.entries(rules.specials).filter(([other]) => other !== value);

@@ -4,15 +4,14 @@ import { numeral } from "../art.js";
 import { classes, h } from "../dom.js";
 import { send } from "../game.js";
 import { facesOf, figure } from "../phrases.js";
-import { isOpen, may, state } from "../state.js";
+import { may, state } from "../state.js";
 import { t } from "../words.js";
 import { hands, holdable } from "./demo.js";
-import { nextStep } from "./headline.js";
 
 const HINTS = { bid: "← B →", lift: "L" };
 
 export function bidKey(view) {
-  const choice = view.dial ?? plainChoice(view);
+  const choice = view.dial ?? view.press;
   const label = t(`key.${choice?.do ?? (view.rules.open ? "stand" : "bid")}`);
   const value = choice?.value && numeral(figure(choice.value, view.rules));
   return key("bid", [h("span", label), value], choice && command(choice));
@@ -31,14 +30,6 @@ function key(name, face, move) {
   const hint = demo && h("kbd", { "aria-hidden": true }, HINTS[name]);
   const props = { class: classes({ held, lit: move || held }), disabled: !paired || !(move || held), ...action };
   return h(`button.key.${name}`, props, face, hint);
-}
-
-/** What BID does while the dial is untouched. */
-function plainChoice(view) {
-  if (isOpen("stand")) return { do: "stand" };
-  if (isOpen("bid")) return view.offer && { do: "bid", value: view.offer };
-  const unseenRoll = isOpen("roll") && view.cup === "offline" && view.phase === "bidding";
-  return unseenRoll && nextStep(view) !== "thinking" ? { do: "roll" } : null;
 }
 
 function command(choice) {
