@@ -7,7 +7,7 @@ import tempfile
 import threading
 import time
 import webbrowser
-from collections.abc import Callable
+from collections import deque
 from pathlib import Path
 from typing import Literal
 
@@ -34,11 +34,9 @@ class Act(Struct, frozen=True, forbid_unknown_fields=True):
 class Hands:
     """Does to the pictures and the pins what a player does to the cup and the box."""
 
-    def __init__(
-        self, referee: Referee, stage: Stage, rng: random.Random, wait: Callable[[float], None] = time.sleep
-    ) -> None:
-        self._referee, self._stage, self._rng, self._wait = referee, stage, rng, wait
-        self._dice: list[int] = []
+    def __init__(self, referee: Referee, stage: Stage, rng: random.Random) -> None:
+        self._referee, self._stage, self._rng = referee, stage, rng
+        self._shakes: deque[tuple[int, list[int]]] = deque(maxlen=100)  # the seq before each, and its dice
         self._shaking = threading.Lock()
 
     def act(self, body: bytes) -> View:
@@ -59,26 +57,33 @@ class Hands:
 
     def peek(self) -> View:
         """Only at this turn's own roll, and never at the Pi's."""
-        view = self._referee.table.view
-        if self._shaking.locked() or not view["rolls"] or not self._dice or "bid" in view["pi_moves"]:
+        dice = self._rolled()
+        if self._shaking.locked() or not dice or "bid" in self._referee.table.view["pi_moves"]:
             raise Refused("not-now")
-        return {"dice": sorted(self._dice, reverse=True)}
+        return {"dice": sorted(dice, reverse=True)}
+
+    def _rolled(self) -> list[int]:
+        table = self._referee.table
+        landed, unshaken = table.roll_seq(), table.view["cup"] == "unreadable" and not table.view["cup_reason"]
+        if landed is None or unshaken:
+            return []
+        return next((dice for seq, dice in reversed(list(self._shakes)) if seq < landed), [])
 
     def _shake(self, keep: int | None) -> None:
-        view = self._referee.table.view
-        if "roll" not in view["actions"] or view["camera"] or (keep and not (view["rolls"] and keep in self._dice)):
+        table = self._referee.table
+        if "roll" not in table.view["actions"] or table.view["camera"] or (keep and keep not in self._rolled()):
             raise Refused("not-now")
         if not self._shaking.acquire(blocking=False):
             raise Refused("not-now")
         try:
             self._stage.raise_cup()
-            self._wait(SHAKE)
-            self._dice = [self._rng.randint(1, 6) for _ in range(1 if keep else 2)]
-            self._stage.set_down(self._dice)
+            time.sleep(SHAKE)
+            thrown = [self._rng.randint(1, 6) for _ in range(1 if keep else 2)]
+            self._shakes.append((table.view["seq"], [*thrown, keep] if keep else thrown))
+            self._stage.set_down(thrown)
             if keep:
-                self._wait(PUT_BACK)
+                time.sleep(PUT_BACK)
                 self._stage.add_die(keep)
-                self._dice.append(keep)
         finally:
             self._shaking.release()
 

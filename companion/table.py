@@ -73,6 +73,11 @@ class Table:
             cup = game.round.cup if game and is_pi_move(game, "bid") else None
             return self.view, cup.dice if cup else None
 
+    def roll_seq(self) -> int | None:
+        """When this turn's roll landed. After an undo it is not the latest shake."""
+        game = self._game
+        return game.round.cup.landed if game and game.round.cup else None
+
     def sight(self, dice: Dice | None, reason: str | None, *, shaken: bool, photo: bytes = b"") -> None:
         """What the camera saw. The game ignores what it has no use for, such as dice knocked after the bid."""
         with self._turn:

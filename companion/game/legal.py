@@ -124,6 +124,8 @@ def _always(game: Game) -> Objection:
 
 def correctable_bid(game: Game) -> bool:
     claim = game.claim
+    if claim and claim.value and game.seat(claim.player).level:  # the Pi never mistypes
+        return False
     if game.round.cup and is_pi_move(game, "bid"):  # its bids against two different ones would give its roll away
         return False
     return bool(

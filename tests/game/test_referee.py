@@ -151,6 +151,12 @@ def test_a_mistyped_bid_is_corrected_and_keeps_the_next_roll():
     assert (game["bid"], game["turn"], game["cup"]) == (54, "Cat", "ready")
 
 
+def test_nobody_corrects_the_pis_bid():
+    assert (
+        Game(players=[{"name": "Pi", "level": 1}, "Ann"]).turn(54, 54).refuses("enter", bid=66) == "nothing-to-correct"
+    )
+
+
 def test_a_bid_corrected_to_21_can_still_be_lifted():
     assert Game().turn(31, 41).roll(54).do("enter", bid=21).lift().verdict == (21, 31, False, "Ann", 1)
 
