@@ -3,7 +3,7 @@ from tests.support import Follower
 
 
 def test_a_peek_shows_this_turns_roll_and_no_other(tmp_path):
-    with demo.service(tmp_path, 0, seed=3) as service:
+    with demo.service(tmp_path, 0, seed=1) as service:
         page, follower = service.app.test_client(), Follower(service.table)
 
         def do(move, **fields):
