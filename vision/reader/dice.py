@@ -12,19 +12,19 @@ import numpy as np
 
 from vision.reader.looks import VERDICTS, Floats, Pixels, Place, Pose, find, fitted, gauge, judge
 from vision.reader.pips import margin
-from vision.reader.reflections import brightness, lens_rim, ring_crosses
+from vision.reader.reflections import brightness, lens_rim, trouble
 from vision.reading import Face, Reading, Reason
 
 LONGEST = 1280  # pixels; a larger picture is shrunk first
-COARSE, FINE = (184, 64), (384,)  # the longer sides of the copies that the finder searches
-SMALL = 1 / 12  # of the picture's longer side: beside a die as small, the coarse search could miss a smaller one
+COARSE, FINE = (200, 64), (384,)  # the longer sides of the copies that the finder searches
+SMALL = 1 / 13  # of the picture's longer side: beside a die as small, the coarse search could miss a smaller one
 MOST_PLACES = 40
-WORTH_A_LOOK = 0.1  # the finder's odds
+WORTH_A_LOOK, FAINT = 0.1, 0.3  # the finder's odds
 PLAIN = 0.98  # odds that need no further look
-SURE = 0.85  # the mean odds of one face, over four looks
+SURE = 0.8  # the mean odds of one face, over four looks
 MARGIN = 0.25  # see pips.margin
 NEAREST = 4  # the fewest die sides from the lens to the dice
-COCKED = 0.28  # see _tilt
+COCKED = 0.26  # see _tilt
 LENS_RIM = 0.15  # see reflections.lens_rim
 DARK, WELL_LIT = 30, 200  # grey levels
 
@@ -45,13 +45,16 @@ def read(frame: Pixels) -> Reading:
     """Takes a BGR picture of any size, and keeps nothing from one call to the next."""
     scale = min(1, LONGEST / max(frame.shape))
     picture = fitted(frame, LONGEST) if scale < 1 else frame
-    dice, doubts = _without_the_board(picture, *_search(picture))
+    dice, doubts = _search(picture)
+    full = max((brightness(picture, die.place) for die in dice), default=WELL_LIT)
+    dice, doubts = _without_the_board(picture, dice, doubts, full)
     if not dice and not doubts:
         return Reading("unsure", (), "dark") if _is_dark(picture) else Reading("no-dice", (), "no-dice")
-    if ring_crosses(picture, [die.place for die in dice] or [doubts[0].place]):
+    spotted = trouble(picture, [die.place for die in dice] or [doubts[0].place], full)
+    if spotted == "glare":
         return Reading("unsure", (), "glare")
     faces = tuple(_face(die, scale) for die in dice)
-    if reason := _objection(dice, doubts):
+    if reason := _objection(dice, doubts) or spotted:
         return Reading("unsure", faces, reason)
     if len(faces) != 2:
         return Reading("wrong-count", faces, "one-die" if len(faces) == 1 else "too-many")
@@ -79,9 +82,9 @@ def _search(picture: Pixels) -> tuple[list[Die], list[Doubt]]:
 
 
 def _places(picture: Pixels, found: list[Die]) -> Iterator[tuple[float, Place]]:
-    """Goes on to the slower, fine search unless the dice found meanwhile are large."""
+    """Goes on to the slower, fine search unless two large dice have been found meanwhile."""
     yield from find(picture, COARSE, WORTH_A_LOOK)
-    if min((die.place.size for die in found), default=0) < SMALL * max(picture.shape):
+    if len(found) < 2 or min(die.place.size for die in found) < SMALL * max(picture.shape):
         yield from find(picture, FINE, 2 * WORTH_A_LOOK)
 
 
@@ -102,6 +105,8 @@ def _examine(picture: Pixels, place: Place, found: float) -> Die | Doubt | None:
         return None
     best = 1 + int(np.argmax(odds[1:]))
     verdict = VERDICTS[best]
+    if found < FAINT and (isinstance(verdict, str) or odds[best] < 0.5):  # neither network makes out a die
+        return None
     if isinstance(verdict, str):
         return Doubt(place, cast(Reason, verdict))
     if odds[best] < SURE:
@@ -125,20 +130,19 @@ def _deliberate(picture: Pixels, place: Place, dismissal: float) -> tuple[Floats
     return np.mean(looks, axis=0), place
 
 
-def _without_the_board(picture: Pixels, dice: list[Die], doubts: list[Doubt]) -> tuple[list[Die], list[Doubt]]:
+def _without_the_board(
+    picture: Pixels, dice: list[Die], doubts: list[Doubt], full: float
+) -> tuple[list[Die], list[Doubt]]:
     """Every die has a bright body or bright pips, while a window mirrors only a few per cent of the light."""
-    if not doubts and all(die.pips > 1 for die in dice):
-        return dice, doubts
-    full = max((brightness(picture, die.place) for die in dice), default=WELL_LIT) + 1
-    full = max(full, WELL_LIT) if len(dice) == 1 and not doubts else full
 
     def is_board(place: Place) -> bool:
-        return brightness(picture, place) < 0.85 * full and lens_rim(picture, place) > LENS_RIM
+        dimmer = brightness(picture, place) < 0.85 * (full if len(dice) + len(doubts) > 1 else WELL_LIT)
+        return dimmer and lens_rim(picture, place) > LENS_RIM
 
-    dice = [die for die in dice if die.pips > 1 or not is_board(die.place)]
-    dim = [die for die in dice if len(dice) > 1 and die.pips == 1 and brightness(picture, die.place) < 0.55 * full]
-    doubts = [doubt for doubt in doubts if not is_board(doubt.place)] + [Doubt(die.place, "unclear") for die in dim]
-    return [die for die in dice if die not in dim], doubts
+    kept = [die for die in dice if die.pips > 1 or not is_board(die.place)]
+    dim = [die for die in kept if die.pips == 1 and brightness(picture, die.place) < 0.55 * full]
+    left = [doubt for doubt in doubts if not is_board(doubt.place)] + [Doubt(die.place, "unclear") for die in dim]
+    return [die for die in kept if die not in dim], left
 
 
 def _objection(dice: list[Die], doubts: list[Doubt]) -> Reason | None:

@@ -4,11 +4,10 @@ Points and directions are complex numbers, x + iy in the picture's pixels.
 """
 
 import cmath
-import itertools
 import math
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -46,21 +45,17 @@ class Pose(Place):
 def find(picture: Pixels, sides: Sequence[int], least: float) -> list[tuple[float, Place]]:
     """Places with odds of at least `least`, the likeliest first; one die gives several.
 
-    Searches copies of the picture whose longer sides are `sides`, largest first, laid on one sheet to save calls.
+    Searches copies of the picture whose longer sides are `sides`, largest first.
     """
-    copies = list(itertools.accumulate(sides, fitted, initial=picture))[1:]
-    height = len(copies[0]) + -len(copies[0]) % CELL
-    panels = [_padded(copy, height) for copy in copies]
-    answers = _run("finder", for_finder(np.hstack(panels))[None])[0]
-    places, left = [], 1
-    for copy, panel, side in zip(copies, panels, sides, strict=True):
-        scale, (rows, columns) = side / max(picture.shape[:2]), (-(-length // CELL) for length in copy.shape[:2])
-        cells = answers[:, 1 : 1 + rows, left : left + columns]
+    places, copy = [], picture
+    for side in sides:
+        copy, scale = fitted(copy, side), side / max(picture.shape[:2])
+        whole_cells = cv2.copyMakeBorder(copy, 0, -copy.shape[0] % CELL, 0, -copy.shape[1] % CELL, cv2.BORDER_REPLICATE)
+        cells = _run("finder", for_finder(np.asarray(whole_cells, np.uint8)))
         for row, column in np.argwhere(cells[0] > math.log(least / (1 - least))).tolist():
             logit, x, y, growth = cells[:, row, column].tolist()
             at = complex(column + x + 0.5, row + y + 0.5) * CELL / scale - (0.5 + 0.5j)
             places.append((_odds(logit), Place(at, TYPICAL * math.exp(growth) / scale, 1)))
-        left += panel.shape[1] // CELL
     return sorted(places, key=lambda found: -found[0])
 
 
@@ -73,16 +68,15 @@ def judge(picture: Pixels, place: Place) -> tuple[Floats, Place]:
 
 
 def gauge(picture: Pixels, place: Place) -> Pose:
-    """Takes a place that the judge has corrected, and averages a look at it with one upside down."""
-    upright, inverted = (_close_look("gauge", picture, replace(place, edge=way * place.edge)) for way in (1, -1))
-    numbers = ((upright + inverted * (1, -1, -1, 1, 1, 1, 1, -1, -1, 1)) / 2).tolist()  # shift and lean turn round
+    """Takes a place that the judge has corrected."""
+    numbers = _close_look("gauge", picture, place).tolist()
     exact, stretch, lean = _corrected(place, *numbers[:5]), complex(*numbers[5:7]), complex(*numbers[7:9])
     return Pose(exact.at, exact.size, exact.edge, stretch * place.edge**2, lean * place.edge, _odds(numbers[9]))
 
 
 def _close_look(network: str, picture: Pixels, place: Place) -> Floats:
     step = place.edge * place.size / FACE
-    return _run(network, for_judge(cut(picture, place.at, step, 1j * step, CROP))[None]).ravel()
+    return _run(network, for_judge(cut(picture, place.at, step, 1j * step, CROP)))
 
 
 def _corrected(place: Place, growth: float, right: float, down: float, cosine: float, sine: float) -> Place:
@@ -124,23 +118,18 @@ def for_judge(crop: Pixels) -> Floats:
     return np.asarray(cv2.LUT(crop, np.minimum(np.maximum(table, -5), 5)), np.float32)
 
 
-def _padded(picture: Pixels, height: int) -> Pixels:
-    """Brought to `height` and to whole cells, with one more cell all round."""
-    below, right = CELL + height - picture.shape[0], CELL + -picture.shape[1] % CELL
-    return np.asarray(cv2.copyMakeBorder(picture, CELL, below, CELL, right, cv2.BORDER_REPLICATE), np.uint8)
-
-
 def _odds(logit: float) -> float:
     return 0.5 + 0.5 * math.tanh(logit / 2)
 
 
-def _run(name: str, batch: Floats) -> Floats:
+def _run(name: str, picture: Floats) -> Floats:
     with _lock:
-        network = _network(name)
-        network.setInput(np.ascontiguousarray(batch.transpose(0, 3, 1, 2)))
-        return np.array(network.forward(), np.float32)
+        network = _network(name, max(picture.shape))
+        network.setInput(np.ascontiguousarray(picture.transpose(2, 0, 1)[None]))
+        return np.array(network.forward()[0], np.float32)
 
 
 @cache
-def _network(name: str) -> cv2.dnn.Net:
+def _network(name: str, side: int) -> cv2.dnn.Net:
+    """One for each size of input, since a change of size makes OpenCV plan its work anew."""
     return cv2.dnn.readNetFromONNX(np.fromfile(Path(__file__).with_name(f"{name}.onnx"), np.uint8))

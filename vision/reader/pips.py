@@ -29,12 +29,24 @@ SPREADS = (0.15, 0.18, 0.21, 0.24, 0.27, 0.3)  # from the centre to a row of pip
 
 def margin(picture: Pixels, pose: Pose, pips: int) -> float:
     """The faintest pip less the inkiest empty place, as a share of the strongest mark: 1 is perfect, 0 says nothing."""
-    marks = _inks(_straightened(picture, pose)).take(_placings(pips), axis=0)  # by place, placing and ink
+    face = np.asarray(cv2.GaussianBlur(_straightened(picture, pose), (3, 3), 0), np.uint8)
+    marks = _inks(face).take(_placings(pips), axis=0)  # by place, placing and ink
     inked, empty = marks[:pips], marks[pips:]
     fits = inked.sum(axis=0, dtype=np.int16) / pips + inked.min(axis=0) - empty.sum(axis=0, dtype=np.int16) / len(empty)
     placing, ink = divmod(int(fits.argmax()), fits.shape[1])
     faintest, inkiest = int(inked[:, placing, ink].min()), int(empty[:, placing, ink].max())
+    if ink >= 3 and _outshone(face.reshape(-1, 3)[_placings(pips)[pips:, placing]]) > faintest / 2:
+        return 0
     return (faintest - inkiest) / (int(marks[:, placing].max()) + 2)
+
+
+def _outshone(empty: Pixels) -> int:
+    """How much lighter than the body the lightest of the empty places is.
+
+    Against the light, a translucent die shows its far pips as dark shadows. Its own, light pips then lie between them.
+    """
+    levels = np.sort(empty, axis=0)
+    return int((levels[-1] - levels[len(levels) // 3]).max())
 
 
 def _straightened(picture: Pixels, pose: Pose) -> Pixels:
@@ -48,8 +60,7 @@ def _inks(face: Pixels) -> Pixels:
 
     Shading and the edge of a reflection are wider than a pip, and leave no trace.
     """
-    smooth = cv2.GaussianBlur(face, (3, 3), 0)
-    sides = [cv2.morphologyEx(smooth, kind, WIDER_THAN_A_PIP) for kind in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT)]
+    sides = [cv2.morphologyEx(face, kind, WIDER_THAN_A_PIP) for kind in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT)]
     return np.hstack([cv2.blur(side, (3, 3)).reshape(-1, 3) for side in sides]).astype(np.uint8)
 
 

@@ -7,40 +7,60 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.reader.looks import Pixels, Place, cut
+from vision.reading import Reason
 
-BLINDING = 240  # grey level
-FEWEST = 4  # three spots lie on a circle whatever they are
-OFF_THE_RING = 0.05  # of its radius
+BRIGHT = 0.7  # of the dice's brightness
+FEWEST = 5  # three spots lie on a circle whatever they are, and a fourth may by chance
+OFF_THE_RING = 0.1  # die sides
 PIP_REACH = 0.55  # from a face's centre to the far edge of a corner pip, in die sides
+PATTERN = 20  # more spots than this are a pattern in the table
 SIDE = 50  # pixels across a face, so that one is 0.02 die sides
 
+Points = NDArray[np.complex128]
 
-def ring_crosses(picture: Pixels, dice: Sequence[Place]) -> bool:
-    """Whether the LEDs' ring runs over a face. One LED can cover a pip or pass for one, and leave no other trace."""
-    spots = _spots(picture, dice)
-    fewest = max(FEWEST, 0.6 * len(spots))
-    while len(spots) >= fewest:
+
+def trouble(picture: Pixels, dice: Sequence[Place], full: float) -> Reason | None:
+    """Accounts for the bright spots beside the dice, whose own brightest level is `full`.
+
+    Where the LEDs' ring runs over a face, one of them can cover a pip or pass for one and leave no other trace.
+    A spot like a pip that is no LED may be all that shows of a black die in a black cup.
+    """
+    spots, like_pips = _spots(picture, dice, BRIGHT * full)
+    if ring := _ring(spots, OFF_THE_RING * dice[0].size):
+        centre, radius = ring
+        if any(abs(abs(die.at - centre) - radius) < PIP_REACH * die.size for die in dice):
+            return "glare"
+        like_pips &= np.abs(spots - centre) < radius - PIP_REACH * dice[0].size
+    return "unclear" if like_pips.any() and len(spots) <= PATTERN else None
+
+
+def _spots(picture: Pixels, dice: Sequence[Place], level: float) -> tuple[Points, NDArray[np.bool_]]:
+    """The centres of the compact spots above `level`, and which of them are as round and as large as a pip."""
+    bright = cv2.threshold(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), level, 255, cv2.THRESH_BINARY)[1]
+    spots, like_pips = [], []
+    for outline in cv2.findContours(bright, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        (x, y), radius = cv2.minEnclosingCircle(outline)
+        if 0.05 < radius / dice[0].size < 0.35 and all(abs(complex(x, y) - die.at) > 0.65 * die.size for die in dice):
+            filled = -cv2.contourArea(outline, oriented=True) / (np.pi * radius**2)  # negative for a hole
+            if filled > 0.38:
+                spots.append(complex(x, y))
+                like_pips.append(filled > 0.72 and radius < 0.14 * dice[0].size and bright[round(y), round(x)] > 0)
+    return np.array(spots, complex), np.array(like_pips, bool)
+
+
+def _ring(spots: Points, tolerance: float) -> tuple[complex, float] | None:
+    """The centre and radius of the circle on which most of the spots lie."""
+    fewest = max(FEWEST, 0.55 * len(spots))
+    while fewest <= len(spots) <= 2 * PATTERN:
         centre, radius = _circle(spots)
         misses = np.abs(np.abs(spots - centre) - radius)
-        if misses.max() < OFF_THE_RING * min(radius, 2 * dice[0].size):
-            return any(abs(abs(die.at - centre) - radius) < PIP_REACH * die.size for die in dice)
+        if misses.max() < tolerance:
+            return centre, radius
         spots = np.delete(spots, np.argmax(misses))
-    return False
+    return None
 
 
-def _spots(picture: Pixels, dice: Sequence[Place]) -> NDArray[np.complex128]:
-    """The centres of the white, compact spots beside the dice that are about as large as a pip."""
-    white = cv2.threshold(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), BLINDING, 255, cv2.THRESH_BINARY)[1]
-    spots = []
-    for outline in cv2.findContours(white, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        (x, y), radius = cv2.minEnclosingCircle(outline)
-        compact = 0.06 < radius / dice[0].size < 0.35 and cv2.contourArea(outline, oriented=True) < -1.2 * radius**2
-        if compact and all(abs(complex(x, y) - die.at) > 0.6 * die.size for die in dice):
-            spots.append(complex(x, y))
-    return np.array(spots, complex)
-
-
-def _circle(spots: NDArray[np.complex128]) -> tuple[complex, float]:
+def _circle(spots: Points) -> tuple[complex, float]:
     terms = np.column_stack([2 * spots.real, 2 * spots.imag, np.ones(len(spots))])
     x, y, _ = np.linalg.lstsq(terms, np.abs(spots) ** 2, rcond=None)[0]
     return complex(x, y), float(np.abs(spots - complex(x, y)).mean())
@@ -62,7 +82,9 @@ def lens_rim(picture: Pixels, place: Place) -> float:
     rays = cv2.warpPolar(face, (20, 16), (21 + x, 21 + y), 20, cv2.INTER_LINEAR).astype(np.float32)
     profile = np.median(rays, axis=0)  # by radius and colour; a glint lies on one side only, and drops out
     spot, ring, body = profile[:3].min(axis=0), profile[5:14].max(axis=0), profile[15:].max(axis=0)
-    return float(((np.minimum(ring - body, ring - spot)) / (np.abs(ring - spot) + 10)).max())
+    if middle[3:5, 3:5].mean() >= body.mean():  # a light pip
+        return 0
+    return float(((ring - body) / (np.abs(ring - spot) + 10)).max())
 
 
 def _face(picture: Pixels, place: Place) -> Pixels:
