@@ -152,8 +152,7 @@ def until_signal(service: Service, announce: Callable[[], None]) -> None:
         service.look_after()
         if announced != (latest := (service.addresses(), service.pairing.link)):  # Wi-Fi may come up after the table
             announced = latest
-            announced = service.addresses(), service.pairing.link
-    announce()
+            announce()
     system.tell_systemd("STOPPING=1")
 
 

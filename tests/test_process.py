@@ -5,6 +5,7 @@ import random
 import socket
 import subprocess
 import sys
+import threading
 
 from tests.support import PATIENCE, Mia, kill_and_restart
 
@@ -42,6 +43,18 @@ def test_systemd_hears_ready_and_then_the_watchdog(tmp_path):
         systemd.settimeout(PATIENCE)
         with Mia.serve(tmp_path, env=os.environ | {"NOTIFY_SOCKET": str(tmp_path / "notify")}):
             assert [systemd.recv(64), systemd.recv(64)] == [b"READY=1", b"WATCHDOG=1"]
+
+
+def test_unpairing_prints_the_new_link(tmp_path):
+    with Mia.serve(tmp_path) as mia:
+        deadline = threading.Timer(PATIENCE, mia.process.kill)
+        deadline.start()
+        links = (line.split()[5] for line in mia.process.stdout if line.startswith("To pair"))
+        first = next(links)
+        mia.open(first.removeprefix(mia.address)).close()
+        mia.ask("/api/devices/revoke", {"id": mia.ask("/api/devices")["devices"][0]["id"]})
+        assert next(links) != first
+        deadline.cancel()
 
 
 def test_with_no_camera_at_start_the_game_goes_on(tmp_path):
