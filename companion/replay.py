@@ -2,9 +2,11 @@
 
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from companion.files import read_text
+from companion.game import commands as do
 from companion.game.errors import Refused, malformed
 from companion.game.view import View, view
 from companion.record import replay
@@ -12,14 +14,14 @@ from companion.record import replay
 MOST_BYTES = 10_000_000
 
 _VERDICTS = {
-    "holds": "{lifter} lifts {bidder}'s {bid} and finds {roll}. It holds: {loser} pays {penalty}.",
-    "bluff": "{lifter} lifts {bidder}'s {bid} and finds {roll}. A bluff: {loser} pays {penalty}.",
+    "holds": "{lifter} lifts {bidder}'s {bid} and finds {roll}{tested}. It holds: {loser} pays {penalty}.",
+    "bluff": "{lifter} lifts {bidder}'s {bid} and finds {roll}{tested}. A bluff: {loser} pays {penalty}.",
     "conceded": "{loser} concedes to {bidder}'s 21 and pays {penalty}.",
     "try-made": "{lifter} tries for a 21 and makes it. Nobody pays.",
     "try-failed": "{loser} tries for a 21, ends on {roll} and pays {penalty}.",
     "lowest": "{loser} is lowest with {roll} and pays {penalty}.",
 }
-_OVERRIDES = {"undo": "a move is taken back.", "enter": "the table enters what it sees."}
+_EFFECTS = {"owned-up": "{player} owns up and pays 1.", "social": "{player} bids a social: everybody pays 1."}
 
 
 def run(path: Path, *, as_json: bool) -> int:
@@ -40,13 +42,31 @@ def run(path: Path, *, as_json: bool) -> int:
         if as_json:
             print(json.dumps(latest))
             continue
-        if outcome.command.do in _OVERRIDES:
-            print(f"Line {number}: {_OVERRIDES[outcome.command.do]}")
-        if (verdict := latest["verdict"]) and verdict != before["verdict"] and outcome.command.do != "undo":
-            print(f"Round {verdict['round']}: {_VERDICTS[verdict['why']].format(**verdict)}")
+        for event in _events(outcome.command, before, latest):
+            print(f"Line {number}: {event}")
     if not as_json and latest["players"]:
         print(_standings(latest))
     return status
+
+
+def _events(command: do.Command, before: View, now: View) -> Iterator[str]:
+    """What the table changed, and whatever cost someone."""
+    match command:
+        case do.Undo():
+            yield f"The last {before['undo']['do']} is taken back."
+            return
+        case do.Enter() if not before["asking"]:
+            yield "The table overrules."
+        case do.Penalise(player):
+            yield f"The table gives {player} a penalty."
+        case do.Lives(player, lives):
+            yield f"The table sets {player}'s lives to {lives}."
+    if (claim := now["claim"]) and claim != before["claim"] and claim["effect"] in _EFFECTS:
+        yield _EFFECTS[claim["effect"]].format(**claim)
+    if (verdict := now["verdict"]) and verdict != before["verdict"]:
+        tested = f", against the {verdict['against']} before it" if verdict["test"] == "previous" else ""
+        penalty = "the whole drink" if verdict["whole_drink"] else verdict["penalty"]
+        yield _VERDICTS[verdict["why"]].format(**verdict | {"tested": tested, "penalty": penalty})
 
 
 def _standings(latest: View) -> str:

@@ -37,9 +37,21 @@ def written(tmp_path, content, name="file"):
 @pytest.mark.parametrize("save", AS_SAVED.values(), ids=AS_SAVED)
 def test_replay_tells_the_game_however_the_record_was_saved(tmp_path, capsys, save):
     assert main(["replay", str(written(tmp_path, save(RECORD)))]) == 0
-    assert capsys.readouterr().out == (
-        "Round 1: Zoë lifts Ann's 62 and finds 54. A bluff: Ann pays 1.\nZoë wins. Lives: Ann 0, Zoë 1.\n"
+    assert capsys.readouterr().out.partition(": ")[2] == (
+        "Zoë lifts Ann's 62 and finds 54. A bluff: Ann pays 1.\nZoë wins. Lives: Ann 0, Zoë 1.\n"
     )
+
+
+def test_replay_accounts_for_every_drink(tmp_path, capsys):
+    turns = [f'{{"do": "roll", "dice": [4, 4]}}\n{{"do": "bid", "value": {bid}}}' for bid in (32, 55, 44, 66)]
+    lines = ['{"do": "new", "players": ["Ann", "Ben"], "rules": "mexicali"}', *turns, '{"do": "lift"}']
+    main(["replay", str(written(tmp_path, "\n".join(lines)))])
+    assert capsys.readouterr().out.splitlines() == [
+        "Line 3: Ann bids a social: everybody pays 1.",
+        "Line 7: Ann owns up and pays 1.",
+        "Line 10: Ann lifts Ben's 66 and finds 44, against the 44 before it. It holds: Ann pays 1.",
+        "Not finished. Penalties: Ann 3, Ben 1.",
+    ]
 
 
 def test_replay_json_prints_a_line_a_command_and_goes_on_after_a_refusal(tmp_path, capsys):
