@@ -116,7 +116,7 @@ def recap(rows: list[Row]) -> View:
         "luck": luck,
         "boldest_bluff": max(got_through, key=lambda claim: rank(claim["bid"]) - rank(claim["roll"]), default=None),
         "worst_call": max(failed_lifts, key=lambda v: (_ways(game.rules, v["against"]), rank(v["roll"])), default=None),
-        "unluckiest": luck[0] if luck else None,
+        "unluckiest": luck[0] if luck and luck[0]["luck"] < 0.5 else None,
     }
 
 

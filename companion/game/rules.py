@@ -15,7 +15,18 @@ RANKING = (31, 32, 41, 42, 43, 51, 52, 53, 54, 61, 62, 63, 64, 65, 11, 22, 33, 4
 MOST_LIVES = 20
 ANY_TIME = ("reverse", "social")
 BID_SPECIALS = (*ANY_TIME, "make-rule")
-BIDDING_SWITCHES = ("opener", "bids", "equal_bids", "own_up", "holds", "lifter", "false_21", "concede", "pass_")
+BIDDING_SWITCHES = (
+    "blind_reroll",
+    "opener",
+    "bids",
+    "equal_bids",
+    "own_up",
+    "holds",
+    "lifter",
+    "false_21",
+    "concede",
+    "pass_",
+)
 
 
 def value_of(dice: Dice) -> int:
@@ -33,6 +44,7 @@ class Rules(Struct, frozen=True):
     holds: Literal["at-least", "exact", "beats-previous"] = "at-least"
     lifter: Literal["next", "previous"] = "next"
     rolls: Literal[1, 2, 3] = 1
+    blind_reroll: bool = False  # on trust: a camera can't tell who looked
     true_21: Literal[1, 2] = 1
     false_21: Literal[1, 2, "whole-drink"] = 1
     concede: bool = False
@@ -107,7 +119,9 @@ PRESETS = {
         doubles="hundreds",
     ),
     "maexchen": Rules(lives=5, pass_="higher", concede=True, true_21=2, false_21=2, doubles="pasch"),
-    "meyer": Rules(equal_bids=True, rolls=2, ranking=(*RANKING[1:-1], 31, MIA), true_21=2, false_21=2),
+    "meyer": Rules(
+        equal_bids=True, rolls=2, blind_reroll=True, ranking=(*RANKING[1:-1], 31, MIA), true_21=2, false_21=2
+    ),
     "mexen": replace(_OPEN_MEXICO, lives=12, true_21=2, specials={31: "free-roll", 32: "stays"}, doubles="hundreds"),
 }
 

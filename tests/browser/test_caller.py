@@ -31,7 +31,7 @@ def test_the_caller_speaks_news_and_nothing_stale(service, box, open_page):
     box.do("lift")
     assert said(tablet) == ["43. Bluff! Ben loses a life."]
     box.do("enter", dice=[4, 4])
-    assert said(tablet) == ["400. True! Ann loses a life."]
+    assert said(tablet) == ["400. Holds! Ann loses a life."]
     box.turn(41, 21)
     assert said(tablet) == ["Ann says Mia."]
 

@@ -92,7 +92,7 @@ def test_without_a_camera_the_table_taps_in_what_it_sees(service, box, open_page
     tablet.move(62)
     tablet.move("Lift")
     tablet.move(*faces(44))
-    expect(tablet[".stamp"]).to_have_text("True")
+    expect(tablet[".stamp"]).to_have_text("Holds")
     tablet.move("Wrong dice?", *faces(43))
     expect(tablet[".cost"]).to_have_text("Ann loses a life.")
 

@@ -92,7 +92,8 @@ function stepButton(name) {
 
 function noPicture() {
   const { camera } = state.view;
-  return [warning(camera ? t(`camera.${camera}.name`) : t("error.camera", look)), h("p.hint", t("setup.no-picture"))];
+  const advice = camera !== "none" && h("p.hint", t("setup.no-picture"));
+  return [warning(camera ? t(`camera.${camera}.name`) : t("error.camera", look)), advice];
 }
 
 const windowNow = () => byHand ?? look.settings.window ?? [0.5, 0.5, 0.5];

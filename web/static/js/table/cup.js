@@ -35,10 +35,11 @@ function label(view) {
 }
 
 function detail(view) {
-  if (view.camera) return t(`camera.${view.camera}.advice`);
+  const counted = view.roll_limit > 1 && view.rolls > 0 && t("cup.rolls", { n: view.rolls, most: view.roll_limit });
+  if (view.camera) return counted || t(`camera.${view.camera}.advice`);
   if (view.cup === "unreadable")
     return t(has(`reason.${view.cup_reason}`) ? `reason.${view.cup_reason}` : "reason.unseen");
-  return view.roll_limit > 1 && view.rolls > 0 && t("cup.rolls", { n: view.rolls, most: view.roll_limit });
+  return counted;
 }
 
 /** A roll can be missed whenever one is awaited: the turn's first, a further open one, or the next player's. */

@@ -37,6 +37,7 @@ export function nextStep(view) {
   if (view.cup === "waiting" && view.rolls) return "put-back";
   if (view.phase === "trying") return "try";
   if (view.phase === "open") return legal("stand") ? "roll-or-stand" : "roll";
+  if (view.rolls > 1 && view.rules.blind_reroll) return "bid-blind";
   if (view.rolls) return !legal("bid") ? "say" : view.rolls < view.roll_limit ? "bid-or-roll" : "bid";
   if (!legal("lift")) return view.cup === "offline" && !legal("bid") ? "shake-and-tell" : "shake";
   if (!legal("roll")) return legal("pass") || legal("concede") || legal("try") ? "answer" : "lift";

@@ -11,7 +11,7 @@ import { hands, holdable } from "./demo.js";
 const HINTS = { bid: "← B →", lift: "L" };
 
 export function bidKey(view) {
-  const choice = view.dial ?? view.press;
+  const choice = view.dial ?? (takesDice(view) ? null : view.press);
   const label = t(`key.${choice?.do ?? (view.rules.open ? "stand" : "bid")}`);
   const value = choice?.value && numeral(figure(choice.value, view.rules));
   return key("bid", [h("span", label), value], choice && command(choice));
@@ -31,6 +31,9 @@ function key(name, face, move) {
   const props = { class: classes({ held, lit: move || held }), disabled: !paired || !(move || held), ...action };
   return h(`button.key.${name}`, props, face, hint);
 }
+
+/** An open roll that no camera saw is tapped in on the dice pad, which says that it was rolled too. */
+const takesDice = (view) => view.press?.do === "roll" && view.phase !== "bidding";
 
 function command(choice) {
   if (choice.do === "enter-bid") return { do: "enter", bid: choice.value };
