@@ -13,6 +13,7 @@ from pathlib import Path
 
 from companion.game import commands as do
 from companion.serve import Options, Service
+from companion.settings import Pins
 from companion.store import Store
 from companion.table import Table
 from tests.support import FRAMES, Client, Mia, kill_and_restart, play_round, roll, start
@@ -96,6 +97,7 @@ def soak(folder: Path) -> None:
                 page.until(over=False)
                 page.do("end")
                 service.look_after()
+                service.referee.mock_pins.pin(Pins().ready).clear_states()  # a mock pin keeps its whole history
             if played in (2000, 10_000, 20_000):
                 time.sleep(6)  # for the backup to finish, and the closed stream to be noticed
                 photos = sum(path.stat().st_size for path in (folder / "photos").iterdir()) / 1e6
