@@ -16,8 +16,7 @@ from vision.reader import looks
 WEIGHTS = torch.tensor([1, 1, 1, 0.25, 0.25, 3, 3, 3, 3])  # growth, shift, turn, stretch, lean
 
 
-def layer(before, after, kernel=3, stride=1, dilation=1):
-    padding = (dilation * (kernel - 1) + 2 - stride) // 2
+def layer(before, after, kernel=3, stride=1, dilation=1, padding=1):
     convolution = nn.Conv2d(before, after, kernel, stride, padding, dilation, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
 
@@ -25,14 +24,14 @@ def layer(before, after, kernel=3, stride=1, dilation=1):
 class Residual(nn.Module):
     def __init__(self, width, dilation=1):
         super().__init__()
-        self.inner = layer(width, width, dilation=dilation)
+        self.inner = layer(width, width, dilation=dilation, padding=dilation)
 
     def forward(self, values):
         return values + self.inner(values)
 
 
 def finder():
-    body = [layer(3, 24, 6, 4), layer(24, 40, 3, 2), Residual(40), Residual(40, 2), Residual(40)]
+    body = [layer(12, 24, 3, 2, padding=0), layer(24, 40, 3, 2), Residual(40), Residual(40, 2), Residual(40)]
     return nn.Sequential(*body, nn.Conv2d(40, 4, 1))
 
 
@@ -148,7 +147,7 @@ def main():
     torch.save(network.state_dict(), weights)
     torch.onnx.export(
         network.eval(),
-        (torch.zeros(1, 3, looks.CROP, looks.CROP),),
+        (torch.zeros(1, network[0][0].in_channels, looks.CROP, looks.CROP),),
         args.out / f"{args.network}.onnx",
         input_names=["picture"],
         dynamic_axes={"picture": {2: "height", 3: "width"}} if args.network == "finder" else None,

@@ -116,12 +116,12 @@ def _examine(picture: Pixels, place: Place, found: float) -> Die | Doubt | None:
 
 
 def _deliberate(picture: Pixels, place: Place, dismissal: float) -> tuple[Floats, Place]:
-    """The judge's odds from a rough look and a squared-up one; unless both are plain, from all four ways round."""
+    """The judge's odds from a rough look and a squared-up one; unless those settle it, from all four ways round."""
     rough, place = judge(picture, place)
     if rough[0] > (1 + dismissal) / 2:
         return rough, place
     squared, place = judge(picture, place)
-    if np.minimum(rough, squared).max() > PLAIN or squared[0] > (1 + dismissal) / 2:
+    if (squared.max() > PLAIN and rough[squared.argmax()] > SURE) or squared[0] > (1 + dismissal) / 2:
         return squared, place
     looks = []
     for _ in range(4):

@@ -106,7 +106,10 @@ def fitted(picture: Pixels, side: int) -> Pixels:
 
 
 def for_finder(picture: Pixels) -> Floats:
-    return np.asarray(cv2.LUT(picture, LOG), np.float32)
+    """Packs each 2x2 pixels into one with twelve colours, which OpenCV convolves much faster."""
+    values = cv2.copyMakeBorder(cv2.LUT(picture, LOG), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    rows = values.reshape(values.shape[0], -1, 6)
+    return np.asarray(np.concatenate([rows[::2], rows[1::2]], axis=2), np.float32)
 
 
 def for_judge(crop: Pixels) -> Floats:
@@ -124,7 +127,7 @@ def _odds(logit: float) -> float:
 
 def _run(name: str, picture: Floats) -> Floats:
     with _lock:
-        network = _network(name, max(picture.shape))
+        network = _network(name, max(picture.shape[:2]))
         network.setInput(np.ascontiguousarray(picture.transpose(2, 0, 1)[None]))
         return np.array(network.forward()[0], np.float32)
 

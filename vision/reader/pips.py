@@ -11,6 +11,8 @@ from vision.reader.looks import Pixels, Pose, cut
 
 SIDE = 36  # pixels across the straightened face
 BORDER = 4
+AROUND = np.add.outer(np.arange(-4, 5) * (SIDE + 2 * BORDER), np.arange(-4, 5)).ravel()  # covers one pip
+ALIKE = 0.62  # the least share of a corner pip's ink that the centre one has
 WIDER_THAN_A_PIP = cv2.getStructuringElement(cv2.MORPH_RECT, (15, 15))
 
 GRID = list(itertools.product((-1, 0, 1), repeat=2))
@@ -30,14 +32,25 @@ SPREADS = (0.15, 0.18, 0.21, 0.24, 0.27, 0.3)  # from the centre to a row of pip
 def margin(picture: Pixels, pose: Pose, pips: int) -> float:
     """The faintest pip less the inkiest empty place, as a share of the strongest mark: 1 is perfect, 0 says nothing."""
     face = np.asarray(cv2.GaussianBlur(_straightened(picture, pose), (3, 3), 0), np.uint8)
-    marks = _inks(face).take(_placings(pips), axis=0)  # by place, placing and ink
+    inks = _inks(face)
+    marks = inks.take(_placings(pips), axis=0)  # by place, placing and ink
     inked, empty = marks[:pips], marks[pips:]
     fits = inked.sum(axis=0, dtype=np.int16) / pips + inked.min(axis=0) - empty.sum(axis=0, dtype=np.int16) / len(empty)
     placing, ink = divmod(int(fits.argmax()), fits.shape[1])
     faintest, inkiest = int(inked[:, placing, ink].min()), int(empty[:, placing, ink].max())
-    if ink >= 3 and _outshone(face.reshape(-1, 3)[_placings(pips)[pips:, placing]]) > faintest / 2:
+    places, dark = _placings(pips)[:, placing], ink >= 3
+    if dark and _outshone(face.reshape(-1, 3)[places[pips:]]) > faintest / 2:
+        return 0
+    if pips in (3, 5) and _is_crumb(inks[:, 3:] if dark else inks[:, :3], places[:pips]):
         return 0
     return (faintest - inkiest) / (int(marks[:, placing].max()) + 2)
+
+
+def _is_crumb(inks: Pixels, pips: NDArray[np.intp]) -> bool:
+    """Whether the last of the pips, the centre one, has much less ink than any other, in a colour that they show in."""
+    *corners, centre = inks[pips[:, None] + AROUND].sum(axis=1)
+    least = np.min(corners, axis=0)
+    return bool(np.any((centre < ALIKE * least) & (least > 0.6 * least.max())))
 
 
 def _outshone(empty: Pixels) -> int:
