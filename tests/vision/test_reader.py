@@ -100,6 +100,13 @@ def test_a_crumb_in_the_middle_is_no_pip(pips):
     assert reading.pips in ([6], [pips, 6])
 
 
+def test_two_crumbs_do_not_make_a_one_a_three():
+    frame = render(Scene(Rig(board_at=(20, 20)), (Die(1, 0, 0, 0, DICE["green"]), Die(6, -22, -8))))
+    for corner in [(301, 221), (339, 259)]:
+        cv2.circle(frame, corner, 4, DICE["green"].pip, cv2.FILLED)
+    assert read(frame).pips in ([6], [1, 6])
+
+
 def test_a_pip_beside_the_dice_may_be_a_third_die():
     frame = render(PAIR)
     assert read(frame).status == "ok"

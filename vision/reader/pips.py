@@ -12,7 +12,7 @@ from vision.reader.looks import Pixels, Pose, cut
 SIDE = 36  # pixels across the straightened face
 BORDER = 4
 AROUND = np.add.outer(np.arange(-4, 5) * (SIDE + 2 * BORDER), np.arange(-4, 5)).ravel()  # covers one pip
-ALIKE = 0.62  # the least share of a corner pip's ink that the centre one has
+ALIKE = 0.62  # the least share of one pip's ink that another has
 WIDER_THAN_A_PIP = cv2.getStructuringElement(cv2.MORPH_RECT, (15, 15))
 
 GRID = list(itertools.product((-1, 0, 1), repeat=2))
@@ -41,16 +41,20 @@ def margin(picture: Pixels, pose: Pose, pips: int) -> float:
     places, dark = _placings(pips)[:, placing], ink >= 3
     if dark and _outshone(face.reshape(-1, 3)[places[pips:]]) > faintest / 2:
         return 0
-    if pips in (3, 5) and _is_crumb(inks[:, 3:] if dark else inks[:, :3], places[:pips]):
+    if pips in (3, 5) and _has_crumbs(inks[:, 3:] if dark else inks[:, :3], places[:pips]):
         return 0
     return (faintest - inkiest) / (int(marks[:, placing].max()) + 2)
 
 
-def _is_crumb(inks: Pixels, pips: NDArray[np.intp]) -> bool:
-    """Whether the last of the pips, the centre one, has much less ink than any other, in a colour that they show in."""
+def _has_crumbs(inks: Pixels, pips: NDArray[np.intp]) -> bool:
+    """Whether the last of the pips, the centre one, has much less or much more ink than all the others."""
     *corners, centre = inks[pips[:, None] + AROUND].sum(axis=1)
-    least = np.min(corners, axis=0)
-    return bool(np.any((centre < ALIKE * least) & (least > 0.6 * least.max())))
+    return _falls_short(centre, np.min(corners, axis=0)) or _falls_short(np.max(corners, axis=0), centre)
+
+
+def _falls_short(ink: NDArray[np.uint64], pip: NDArray[np.uint64]) -> bool:
+    """In any colour that the pip shows well in."""
+    return bool(np.any((ink < ALIKE * pip) & (pip > 0.6 * pip.max())))
 
 
 def _outshone(empty: Pixels) -> int:
