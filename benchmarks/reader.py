@@ -153,7 +153,7 @@ def main():
     parser.add_argument("folders", nargs="*", type=Path, help="each with one labels.csv or more under it")
     parser.add_argument("--yardstick", type=Path, help="a script with a read(image) to time the reader against")
     parser.add_argument("--generate", type=int, metavar="N", help="frames; 30,000 if no folder is given, else none")
-    parser.add_argument("--seed", type=int, default=66)
+    parser.add_argument("--seed", type=int, default=31)
     parser.add_argument("--jobs", type=int, default=1, help="processes for the generated frames")
     args = parser.parse_args()
     for folder in args.folders:

@@ -107,6 +107,11 @@ def test_two_crumbs_do_not_make_a_one_a_three():
     assert read(frame).pips in ([6], [1, 6])
 
 
+def test_the_board_with_its_lens_on_a_pip_is_no_one():
+    drawn = sample(np.random.default_rng((66, 12075)))
+    assert outcome(read(drawn.frame), list(drawn.faces), drawn.must) != "WRONG"
+
+
 def test_a_pip_beside_the_dice_may_be_a_third_die():
     frame = render(PAIR)
     assert read(frame).status == "ok"

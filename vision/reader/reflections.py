@@ -35,16 +35,21 @@ def trouble(picture: Pixels, dice: Sequence[Place], full: float) -> Reason | Non
 
 
 def _spots(picture: Pixels, dice: Sequence[Place], level: float) -> tuple[Points, NDArray[np.bool_]]:
-    """The centres of the compact spots above `level`, and which of them are as round and as large as a pip."""
+    """The centres of the compact spots above `level` on no face, and which are as round and large as a pip."""
     bright = cv2.threshold(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), level, 255, cv2.THRESH_BINARY)[1]
     spots, like_pips = [], []
     for outline in cv2.findContours(bright, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         (x, y), radius = cv2.minEnclosingCircle(outline)
-        if 0.05 < radius / dice[0].size < 0.35 and all(abs(complex(x, y) - die.at) > 0.65 * die.size for die in dice):
-            filled = -cv2.contourArea(outline, oriented=True) / (np.pi * radius**2)  # negative for a hole
-            if filled > 0.38:
-                spots.append(complex(x, y))
-                like_pips.append(filled > 0.72 and radius < 0.14 * dice[0].size and bright[round(y), round(x)] > 0)
+        if not 0.05 < radius / dice[0].size < 0.35:
+            continue
+        offsets = [(complex(x, y) - die.at) / (die.edge * die.size) for die in dice]
+        if any(max(abs(offset.real), abs(offset.imag)) < 0.5 for offset in offsets):
+            continue
+        filled = -cv2.contourArea(outline, oriented=True) / (np.pi * radius**2)  # negative for a hole
+        like_a_pip = filled > 0.72 and radius < 0.14 * dice[0].size and bright[round(y), round(x)] > 0
+        if like_a_pip or (filled > 0.38 and min(map(abs, offsets)) > 0.65):  # nearer, it is on a side face
+            spots.append(complex(x, y))
+            like_pips.append(like_a_pip)
     return np.array(spots, complex), np.array(like_pips, bool)
 
 
