@@ -202,4 +202,9 @@ def _pips_agree(then: Levels, now: Levels, glare: NDArray[np.bool_]) -> bool:
     if not pips.any():
         return True
     gain = np.median(new[pips] / old[pips])
-    return bool(gain > 0 and (np.abs(new / gain - old) < 0.6 * contrast).all())
+    if gain <= 0:
+        return False
+    # Dark marks among light pips are no pips: against the light, a translucent die shows its far ones as shadows.
+    change = new / gain - old
+    shadows = ~pips & (change < 0) & (old[pips] > 0).all()
+    return bool((np.abs(change[~shadows]) < 0.6 * contrast).all())
