@@ -23,6 +23,7 @@ _FAILURES = (sqlite3.Error, OSError, msgspec.DecodeError, UnicodeDecodeError)
 _LONGEST_HOLE = 100  # unreadable rows, after which salvage stops looking
 _ROW = msgspec.json.Decoder(Row)
 _BATCH = 200  # rows read while holding the lock, so that a long export can't hold up a move
+_OF_GAME = f"WHERE seq BETWEEN ? AND (SELECT head FROM games WHERE game = ?) ORDER BY seq LIMIT {_BATCH}"
 
 
 class Store:
@@ -39,7 +40,8 @@ class Store:
         self._damaged = self._stranded = False  # stranded: the file can't be opened to write
         self._open()
         self.flush()
-        self.photos.discard(lambda seq: seq > self.seq)  # the process died between a photo and its row
+        if not self._stranded:  # else the latest row may be unknown
+            self.photos.discard(lambda seq: seq > self.seq)  # the process died between a photo and its row
 
     @property
     def head(self) -> Row | None:
@@ -100,11 +102,11 @@ class Store:
         start = game
         while True:
             with self._lock:
-                stored = self._read_rows(f"WHERE seq >= ? ORDER BY seq LIMIT {_BATCH}", start)
-                batch = stored or [row for row in self._unsaved.values() if row.seq >= start]
-            if not batch or batch[0].game != game:
+                stored = self._read_rows(_OF_GAME, start, game)
+                batch = stored or [row for row in self._unsaved.values() if row.seq >= start and row.game == game]
+            if not batch:
                 return
-            yield from (row for row in batch if row.game == game)
+            yield from batch
             start = batch[-1].seq + 1
 
     def games(self) -> list[tuple[int, int, int, str | None]]:
@@ -221,9 +223,9 @@ class Store:
         for key in self._unsaved_keys:
             self._db.execute("REPLACE INTO kept VALUES (?, ?)", (key, _json(self._kept[key])))
 
-    def _read_rows(self, clause: str, seq: int) -> list[Row]:
+    def _read_rows(self, clause: str, *numbers: int) -> list[Row]:
         with self._using() as db:
-            return [_row(columns) for columns in db.execute(f"{_SELECT} {clause}", (seq,))]
+            return [_row(columns) for columns in db.execute(f"{_SELECT} {clause}", numbers)]
 
     def _require_saved(self) -> None:
         if not self.saving:

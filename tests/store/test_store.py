@@ -150,11 +150,20 @@ def test_a_garbled_old_game_hides_no_other(table, store):
     assert [game["game"] for game in Archive(store, table).games()] == [latest]
 
 
+def test_a_game_is_read_without_the_rows_of_the_next(table, store):
+    for _ in range(2):
+        start(table)
+        play_round(table, (31, 65))
+    store._db.executescript("UPDATE rows SET state = '{' WHERE seq = 6")
+    assert [row.seq for row in store.rows(1)] == [1, 2, 3, 4]
+
+
 def test_a_restore_that_a_full_disk_refuses_waits_and_harms_nothing(table, store, data, monkeypatch):
     def full(*_):
         raise OSError(28, "No space left on device")
 
     start(table)
+    store.photos.add(1, b"jpeg")
     store.check_and_back_up()
     store.close()
     (data / "games.sqlite3").write_bytes(b"x" * 5000)
@@ -164,6 +173,7 @@ def test_a_restore_that_a_full_disk_refuses_waits_and_harms_nothing(table, store
         assert (again.saving, again.head) == (False, None)
     again.flush()
     assert (again.saving, again.seq, again.restored) == (True, 1, True)
+    assert again.photos.get(1) == b"jpeg"
     again.close()
 
 
