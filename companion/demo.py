@@ -11,11 +11,11 @@ from collections import deque
 from pathlib import Path
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
+from companion.files import parse_json
 from companion.game.commands import Entrant, New, Pips
-from companion.game.errors import Refused, malformed
+from companion.game.errors import Refused
 from companion.game.view import View
 from companion.serve import Options, Referee, Service, until_signal
 from vision.synth.stage import Stage
@@ -40,10 +40,7 @@ class Hands:
         self._shaking = threading.Lock()
 
     def act(self, body: bytes) -> View:
-        try:
-            act = msgspec.json.decode(body, type=Act)
-        except (msgspec.DecodeError, ValueError, RecursionError) as error:
-            raise malformed(f"Bad demo action: {error}.") from None
+        act = parse_json(body, Act, "demo action")
         pins = self._referee.settings.pins
         if act.do == "shake":
             self._shake(act.keep)

@@ -1,12 +1,15 @@
-"""Text files as people really save them."""
+"""Reading what people send: text files as they are really saved, and JSON bodies."""
 
 import codecs
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from companion.game.errors import malformed
 
+Shape = TypeVar("Shape")
 _MARKS = ((codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
 
 
@@ -33,3 +36,10 @@ def read_toml(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         hint = 'Write one setting a line, with words in straight quotes: name = "word"; true and false in lower case'
         raise malformed(f"{path} is not valid TOML: {error}. {hint}.") from None
+
+
+def parse_json(body: bytes, shape: type[Shape], what: str) -> Shape:
+    try:
+        return msgspec.json.decode(body, type=shape)
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise malformed(f"Bad {what}: {error}.") from None

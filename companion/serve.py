@@ -42,10 +42,10 @@ from web.streams import Streams
 @dataclass(frozen=True)
 class Options:
     data: Path
-    camera: str | None = None  # None leaves it to the settings
-    pins: str = "auto"
-    host: str = "0.0.0.0"
-    port: int = 8021
+    camera: str | None  # None leaves it to the settings
+    pins: str
+    host: str
+    port: int
     rules: Path | None = None
 
 

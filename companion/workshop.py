@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from companion import settings as settings_file
 from companion.box.box import Box
+from companion.files import parse_json
 from companion.game.commands import Pips
 from companion.game.errors import Refused, malformed
 from companion.game.view import View
@@ -85,11 +86,7 @@ class Workshop:
         }
 
     def step(self, body: bytes) -> None:
-        try:
-            step = msgspec.json.decode(body, type=Step)
-        except (msgspec.DecodeError, ValueError, RecursionError) as error:
-            raise malformed(f"Bad set-up step: {error}.") from None
-        self.take(step)
+        self.take(parse_json(body, Step, "set-up step"))
 
     def take(self, step: Step) -> None:
         now = self._in_force
