@@ -2,6 +2,7 @@
 
 import cmath
 import itertools
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -23,6 +24,45 @@ def test_only_the_true_face_has_a_margin(make, pips):
     roughly = Pose(321 + 239j, 0.97 * die.make.size * RIG.scale, edge, stretch=0, lean=0, bears=0)
     frame = render(Scene(RIG, (die,)))
     assert [claim for claim in range(1, 7) if margin(frame, roughly, claim) >= MARGIN] == [pips]
+
+
+@pytest.mark.parametrize("spread", [0.19, 0.29])
+@pytest.mark.parametrize("pips", range(2, 7))
+def test_pips_between_the_places_of_a_smaller_face_count_against_it(spread, pips):
+    frame, pose = marked(replace(DICE["white"], pip_spread=spread, pip_radius=0.07), pips)
+    assert [claim for claim in range(1, pips) if margin(frame, pose, claim) >= MARGIN] == []
+
+
+def marked(make, pips, *marks):
+    """A die with marks in its pips' own colour, each (x, y, radius): the place in die sides, the radius in pips."""
+    side = make.size * RIG.scale
+    light = render(Scene(RIG, (Die(pips, 0, 0, 0, replace(make, gloss=0)),))).astype(float) ** 2
+    ink = light[round(240 - make.pip_spread * side), round(320 - make.pip_spread * side)].copy()
+    rows, columns = np.mgrid[-240:240, -320:320]
+    for x, y, radius in marks:
+        inside = radius * make.pip_radius * side - np.hypot(columns - x * side, rows - y * side)
+        light += (ink - light) * np.clip(inside / 2 + 0.5, 0, 1)[..., None]
+    frame = np.sqrt(light).astype(np.uint8)
+    return frame, Pose(320 + 240j, side, 1, stretch=0, lean=0, bears=0)
+
+
+@pytest.mark.parametrize("make", ["white", "black", "green", "ivory"])
+@pytest.mark.parametrize("pips", [2, 4])
+@pytest.mark.parametrize(
+    ("mark", "is_a_pip"),
+    [((0, 0, 1), True), ((0.02, -0.02, 1), True), ((0, 0, 0.75), False), ((0.03, -0.03, 0.88), False)],
+    ids=["a true pip", "a pip drilled askew", "a smaller crumb", "a crumb nearly as large, astray"],
+)
+def test_a_centre_pip_matches_the_others_in_size_and_lies_between_them(make, pips, mark, is_a_pip):
+    assert (margin(*marked(DICE[make], pips, mark), pips + 1) >= MARGIN) == is_a_pip
+
+
+@pytest.mark.parametrize(("pips", "places"), [(2, [(-1, 1), (1, -1)]), (3, [(-1, 1), (1, -1)]), (4, [(-1, 0), (1, 0)])])
+def test_two_crumbs_are_not_two_more_pips(pips, places):
+    def margin_with(radius):
+        return margin(*marked(DICE["green"], pips, *((x / 4, y / 4, radius) for x, y in places)), pips + 2)
+
+    assert margin_with(0.5) < MARGIN <= margin_with(1)
 
 
 def test_the_far_pips_of_a_backlit_die_have_no_margin():

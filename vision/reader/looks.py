@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 Pixels = NDArray[np.uint8]
 Floats = NDArray[np.float32]
+Points = NDArray[np.complex128]
 
 VERDICTS = ("nothing", 1, 2, 3, 4, 5, 6, "moving", "glare", "cocked", "stacked", "unclear")
 CROP, FACE = 48, 27  # pixels across a close look, and across the face in it
@@ -51,7 +52,7 @@ def find(picture: Pixels, sides: Sequence[int], least: float) -> list[tuple[floa
     for side in sides:
         copy, scale = fitted(copy, side), side / max(picture.shape[:2])
         whole_cells = cv2.copyMakeBorder(copy, 0, -copy.shape[0] % CELL, 0, -copy.shape[1] % CELL, cv2.BORDER_REPLICATE)
-        cells = _run("finder", for_finder(np.asarray(whole_cells, np.uint8)))
+        cells = run("finder", for_finder(np.asarray(whole_cells, np.uint8)))
         for row, column in np.argwhere(cells[0] > math.log(least / (1 - least))).tolist():
             logit, x, y, growth = cells[:, row, column].tolist()
             at = complex(column + x + 0.5, row + y + 0.5) * CELL / scale - (0.5 + 0.5j)
@@ -69,14 +70,18 @@ def judge(picture: Pixels, place: Place) -> tuple[Floats, Place]:
 
 def gauge(picture: Pixels, place: Place) -> Pose:
     """Takes a place that the judge has corrected."""
-    numbers = _close_look("gauge", picture, place).tolist()
+    return posed(place, _close_look("gauge", picture, place).tolist())
+
+
+def posed(place: Place, numbers: list[float]) -> Pose:
+    """What the gauge's numbers mean for the place that it looked at."""
     exact, stretch, lean = _corrected(place, *numbers[:5]), complex(*numbers[5:7]), complex(*numbers[7:9])
     return Pose(exact.at, exact.size, exact.edge, stretch * place.edge**2, lean * place.edge, _odds(numbers[9]))
 
 
 def _close_look(network: str, picture: Pixels, place: Place) -> Floats:
     step = place.edge * place.size / FACE
-    return _run(network, for_judge(cut(picture, place.at, step, 1j * step, CROP)))
+    return run(network, for_judge(cut(picture, place.at, step, 1j * step, CROP)))
 
 
 def _corrected(place: Place, growth: float, right: float, down: float, cosine: float, sine: float) -> Place:
@@ -125,7 +130,7 @@ def _odds(logit: float) -> float:
     return 0.5 + 0.5 * math.tanh(logit / 2)
 
 
-def _run(name: str, picture: Floats) -> Floats:
+def run(name: str, picture: Floats) -> Floats:
     with _lock:
         network = _network(name, max(picture.shape[:2]))
         network.setInput(np.ascontiguousarray(picture.transpose(2, 0, 1)[None]))

@@ -7,12 +7,17 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.reader.looks import Pixels, Pose, cut
+from vision.reader.looks import Floats, Pixels, Points, Pose, cut
 
 SIDE = 36  # pixels across the straightened face
 BORDER = 4
-AROUND = np.add.outer(np.arange(-4, 5) * (SIDE + 2 * BORDER), np.arange(-4, 5)).ravel()  # covers one pip
-ALIKE = 0.62  # the least share of one pip's ink that another has
+WIDTH = SIDE + 2 * BORDER
+AROUND = np.array([complex(x, y) for x in range(-5, 6) for y in range(-5, 6) if x * x + y * y < 27])  # covers one pip
+INNER = np.hypot(*np.mgrid[:WIDTH, :WIDTH] - (WIDTH - 1) / 2) < 0.32 * SIDE  # clear of an inlay's rim
+STRAY = 0.8  # the share of the faintest pip's ink from which a mark could be another
+ALIKE = 0.3  # the least share of one pip's ink that another has
+CENTRE_INK = 0.72, 0.92  # the least share of a corner pip's ink that the centre pip has: in its place, and astray
+ASTRAY = 0.04  # die sides
 WIDER_THAN_A_PIP = cv2.getStructuringElement(cv2.MORPH_RECT, (15, 15))
 
 GRID = list(itertools.product((-1, 0, 1), repeat=2))
@@ -41,20 +46,53 @@ def margin(picture: Pixels, pose: Pose, pips: int) -> float:
     places, dark = _placings(pips)[:, placing], ink >= 3
     if dark and _outshone(face.reshape(-1, 3)[places[pips:]]) > faintest / 2:
         return 0
-    if pips in (3, 5) and _has_crumbs(inks[:, 3:] if dark else inks[:, :3], places[:pips]):
+    if _has_more(inks[:, ink], places[:pips], faintest):
+        return 0
+    if pips > 1 and _has_crumbs(face, places[:pips], dark):
         return 0
     return (faintest - inkiest) / (int(marks[:, placing].max()) + 2)
 
 
-def _has_crumbs(inks: Pixels, pips: NDArray[np.intp]) -> bool:
-    """Whether the last of the pips, the centre one, has much less or much more ink than all the others."""
-    *corners, centre = inks[pips[:, None] + AROUND].sum(axis=1)
-    return _falls_short(centre, np.min(corners, axis=0)) or _falls_short(np.max(corners, axis=0), centre)
+def _has_more(ink: Pixels, pips: NDArray[np.intp], faintest: int) -> bool:
+    """Whether a mark as strong as a pip lies apart from them all, such as between the places of the grid."""
+    marks = cv2.connectedComponents(np.asarray(ink >= STRAY * faintest, np.uint8).reshape(WIDTH, WIDTH))[1]
+    near = marks.take(pips[:, None] + _numbered(AROUND), mode="clip")
+    return not np.isin(marks[INNER], np.append(near, 0), kind="table").all()
 
 
-def _falls_short(ink: NDArray[np.uint64], pip: NDArray[np.uint64]) -> bool:
-    """In any colour that the pip shows well in."""
-    return bool(np.any((ink < ALIKE * pip) & (pip > 0.6 * pip.max())))
+def _has_crumbs(face: Pixels, pips: NDArray[np.intp], dark: bool) -> bool:
+    """Whether one of the pips is unlike the others.
+
+    A single crumb can change a face only by passing for the centre pip, which comes last. So that one must match
+    closely, and the more so the farther it lies from the middle of the others.
+    """
+    light = np.square(face, dtype=np.float32)  # in which a reflection adds the same to pip and body
+    inks = cv2.morphologyEx(light, cv2.MORPH_BLACKHAT if dark else cv2.MORPH_TOPHAT, WIDER_THAN_A_PIP).reshape(-1, 3)
+    centres = _centres(np.asarray(inks.sum(axis=1), np.float32), pips % WIDTH + 1j * (pips // WIDTH))
+    marks = inks.take(_numbered(centres[:, None] + AROUND), axis=0, mode="clip")  # by pip, pixel and colour
+    amounts = marks.sum(axis=1)
+    if _share(amounts.min(axis=0), amounts.max(axis=0)) < ALIKE:
+        return True
+    if len(pips) % 2 == 0:
+        return False
+    *corners, centre = np.maximum(marks - marks.max(axis=1).min(axis=0) / 4, 0).sum(axis=1)  # less noise and grain
+    least = np.interp(abs(centres[-1] - centres[:-1].mean()) / SIDE, (0, ASTRAY), CENTRE_INK)
+    return bool(_share(centre, np.min(corners, axis=0)) < least)
+
+
+def _centres(ink: Floats, points: Points) -> Points:
+    """The middle of the mark at each point."""
+    for _ in range(2):
+        marks = ink.take(_numbered(points[:, None] + AROUND), mode="clip")
+        weights = np.maximum(marks - 0.4 * marks.max(axis=1, keepdims=True), 1e-6)
+        points = np.rint(points) + weights @ AROUND / weights.sum(axis=1)
+    return points
+
+
+def _share(ink: Floats, pip: Floats) -> float:
+    """The least, over the colours that the pip shows well in."""
+    shown = pip >= 0.6 * pip.max()
+    return float((ink[shown] / (pip[shown] + 1)).min())
 
 
 def _outshone(empty: Pixels) -> int:
@@ -69,16 +107,20 @@ def _outshone(empty: Pixels) -> int:
 def _straightened(picture: Pixels, pose: Pose) -> Pixels:
     edge = pose.edge * pose.size / SIDE
     right, down = (step + pose.stretch / 2 * step.conjugate() for step in (edge, 1j * edge))
-    return cut(picture, pose.at, right, down, SIDE + 2 * BORDER)
+    return cut(picture, pose.at, right, down, WIDTH)
 
 
 def _inks(face: Pixels) -> Pixels:
     """How far each pixel stands out from the die's body: lighter, and darker, in each colour.
 
-    Shading and the edge of a reflection are wider than a pip, and leave no trace.
+    Shading and the edge of a reflection are wider than a pip, and leave no trace. A corner that a pip cuts off is as
+    narrow as one, but no lighter or darker than most of the face.
     """
-    sides = [cv2.morphologyEx(face, kind, WIDER_THAN_A_PIP) for kind in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT)]
-    return np.hstack([cv2.blur(side, (3, 3)).reshape(-1, 3) for side in sides]).astype(np.uint8)
+    levels = np.sort(face[9:-9:2, 9:-9:2].reshape(-1, 3), axis=0)
+    low, high = (np.full_like(face, levels[len(levels) * tenths // 10]) for tenths in (3, 7))
+    lighter = cv2.min(cv2.morphologyEx(face, cv2.MORPH_TOPHAT, WIDER_THAN_A_PIP), cv2.subtract(face, low))
+    darker = cv2.min(cv2.morphologyEx(face, cv2.MORPH_BLACKHAT, WIDER_THAN_A_PIP), cv2.subtract(high, face))
+    return np.hstack([cv2.blur(side, (3, 3)).reshape(-1, 3) for side in (lighter, darker)]).astype(np.uint8)
 
 
 @cache
@@ -91,5 +133,8 @@ def _placings(pips: int) -> NDArray[np.intp]:
             places = np.array(inked + [place for place in GRID if place not in inked]) @ (wide, 1j * high) * SIDE
             shifts = itertools.product((-1.5, 0, 1.5), repeat=2)
             placings += [places * turn + complex(*shift) for shift in shifts for turn in (1, 1j)]
-    pixels = np.array(placings).T + (SIDE / 2 + BORDER - 0.5) * (1 + 1j)
-    return np.ascontiguousarray(np.rint(pixels.imag) * (SIDE + 2 * BORDER) + np.rint(pixels.real), np.intp)
+    return _numbered(np.array(placings).T + (WIDTH - 1) / 2 * (1 + 1j))
+
+
+def _numbered(points: Points) -> NDArray[np.intp]:
+    return np.ascontiguousarray(np.rint(points.imag) * WIDTH + np.rint(points.real), np.intp)
