@@ -21,6 +21,8 @@ LOOKS = 3  # readings of one resting picture, at most; two must agree
 NO_DICE = Reading("no-dice", reason="no-dice")
 UNCLEAR = Reading("unsure", reason="unclear")
 
+Reader = Callable[[Frame, complex | None], Reading]
+
 
 @dataclass(frozen=True)
 class Look:
@@ -32,7 +34,7 @@ class Look:
 class Watcher:
     """Follows one unbroken run of frames. After a gap, make a new one: it takes what lies there for no roll."""
 
-    def __init__(self, settings: CameraSettings, read: Callable[[Frame], Reading] = reader.read) -> None:
+    def __init__(self, settings: CameraSettings, read: Reader = reader.read) -> None:
         self._settings = settings
         self._read = read
         # The picture
@@ -107,7 +109,8 @@ class Watcher:
         return self._rest(look or Look(view, UNCLEAR), now)
 
     def _look(self, view: View) -> Look:
-        reading = self._read(view.picture)
+        in_a_box = self._settings.window and self._settings.seen_from == "below"  # with the lens under its centre
+        reading = self._read(view.picture, view.centre if in_a_box else None)
         if not reading.faces and view.shows_room(self._closed):
             self._room = view
             return Look(view, reading, is_blank=True)

@@ -78,6 +78,12 @@ def test_refusals_give_their_reason(scene, status, reason):
     assert (reading.status, reading.reason, reading.dice("below")) == (status, reason, None)
 
 
+@pytest.mark.parametrize("dice", [[(4, 25, 0, 90)], [(4, 25, 0, 90), (2, 17, 19, 90)]], ids=["alone", "two alike"])
+def test_the_leds_ring_shows_a_tilt_that_no_other_die_does(dice):
+    assert seen(*(Die(*die) for die in dice)).status != "unsure"
+    assert seen(*(Die(*die, tilt=24) for die in dice)).reason == "cocked"
+
+
 def test_an_unsure_reading_keeps_its_sure_face():
     assert seen(LEFT, replace(RIGHT, smear=(6, 3))).pips == [LEFT.pips]
 
@@ -107,8 +113,9 @@ def test_two_crumbs_do_not_make_a_one_a_three():
     assert read(frame).pips in ([6], [1, 6])
 
 
-def test_the_board_with_its_lens_on_a_pip_is_no_one():
-    drawn = sample(np.random.default_rng((66, 12075)))
+@pytest.mark.parametrize("seed", [(66, 12075), (31, 20009)], ids=["the board's lens on a pip", "a crumb like a pip"])
+def test_frames_that_tempt_a_wrong_reading(seed):
+    drawn = sample(np.random.default_rng(seed))
     assert outcome(read(drawn.frame), list(drawn.faces), drawn.must) != "WRONG"
 
 

@@ -47,10 +47,10 @@ class Film:
         self.overruled = iter(())
         self.sightings = []
 
-    def read(self, frame):
+    def read(self, frame, axis):
         self.readings += 1
         if not isinstance(self.picture, Scene):
-            return reader.read(frame)
+            return reader.read(frame, axis)
         return next(self.overruled, None) or true_reading(self.picture)
 
     def play(self, pictures):
@@ -308,6 +308,12 @@ def test_only_the_window_is_watched():
     assert film.roll(render(lying(LEFT, RIGHT, outside))) == [(Rolled, (2, 1))]
     readings = film.readings
     assert (film.hold(MIA), film.readings) == ([], readings)
+
+
+def test_the_windows_centre_shows_dice_that_lean_alike():
+    leaning = render(lying(Die(4, 25, 0, 90, tilt=24), Die(2, 17, 19, 90, tilt=24)))
+    film = Film(window=(0.5, 0.5, 0.38))
+    assert (film.roll(leaning), film.sightings[0].reason) == ([(Rolled, None)], "cocked")
 
 
 def test_a_camera_above_sees_the_top_faces():

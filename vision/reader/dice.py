@@ -1,7 +1,6 @@
 """From the places where dice may lie to one reading. Any doubt about any of them is a refusal."""
 
 import cmath
-import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,7 +11,8 @@ import numpy as np
 
 from vision.reader.looks import VERDICTS, Floats, Pixels, Place, Pose, find, fitted, gauge, judge
 from vision.reader.pips import margin
-from vision.reader.reflections import brightness, lens_rim, trouble
+from vision.reader.reflections import account_for_spots, brightness, lens_rim
+from vision.reader.tilt import is_cocked
 from vision.reading import Face, Reading, Reason
 
 LONGEST = 1280  # pixels; a larger picture is shrunk first
@@ -23,8 +23,6 @@ WORTH_A_LOOK, FAINT = 0.1, 0.3  # the finder's odds
 PLAIN = 0.98  # odds that need no further look
 SURE = 0.8  # the mean odds of one face, over four looks
 MARGIN = 0.25  # see pips.margin
-NEAREST = 4  # the fewest die sides from the lens to the dice
-COCKED = 0.26  # see _tilt
 LENS_RIM = 0.15  # see reflections.lens_rim
 DARK, WELL_LIT = 30, 200  # grey levels
 
@@ -41,8 +39,11 @@ class Doubt:
     reason: Reason
 
 
-def read(frame: Pixels) -> Reading:
-    """Takes a BGR picture of any size, and keeps nothing from one call to the next."""
+def read(frame: Pixels, axis: complex | None = None) -> Reading:
+    """Takes a BGR picture of any size, and keeps nothing from one call to the next.
+
+    `axis` is the point straight above the lens, for a picture from a box whose LEDs don't show it.
+    """
     scale = min(1, LONGEST / max(frame.shape))
     picture = fitted(frame, LONGEST) if scale < 1 else frame
     dice, doubts = _search(picture)
@@ -50,11 +51,11 @@ def read(frame: Pixels) -> Reading:
     dice, doubts = _without_the_board(picture, dice, doubts, full)
     if not dice and not doubts:
         return Reading("unsure", (), "dark") if _is_dark(picture) else Reading("no-dice", (), "no-dice")
-    spotted = trouble(picture, [die.place for die in dice] or [doubts[0].place], full)
-    if spotted == "glare":
+    spots = account_for_spots(picture, [die.place for die in dice] or [doubts[0].place], full)
+    if spots.trouble == "glare":
         return Reading("unsure", (), "glare")
     faces = tuple(_face(die, scale) for die in dice)
-    if reason := _objection(dice, doubts) or spotted:
+    if reason := _objection(dice, doubts, spots.axis or (axis and axis * scale)) or spots.trouble:
         return Reading("unsure", faces, reason)
     if len(faces) != 2:
         return Reading("wrong-count", faces, "one-die" if len(faces) == 1 else "too-many")
@@ -145,27 +146,13 @@ def _without_the_board(
     return [die for die in kept if die not in dim], left
 
 
-def _objection(dice: list[Die], doubts: list[Doubt]) -> Reason | None:
+def _objection(dice: list[Die], doubts: list[Doubt], axis: complex | None) -> Reason | None:
     # A die on top of a lone one is likely, as there are two in the cup; a third die is not.
     if any(die.place.bears > (0.6 if len(dice) == 1 else 0.97) for die in dice):
         return "stacked"
     if doubts:
         return min((doubt.reason for doubt in doubts), key=lambda reason: reason == "unclear")
-    if any(_tilt(one.place, other.place) > COCKED for one, other in itertools.combinations(dice, 2)):
-        return "cocked"
-    return None
-
-
-def _tilt(one: Pose, other: Pose) -> float:
-    """Roughly the angle between two dice's faces, in radians.
-
-    Dice on one plane lean towards one vanishing point, from wherever they are seen. So their leans differ only along
-    the line between them, and by no more than the nearest lens would make them. What is left over is tilt, and so is
-    a difference in foreshortening.
-    """
-    apart, difference = (one.at - other.at) / one.size, other.lean - one.lean
-    perspective = min(max((difference / apart).real, 0), 1 / NEAREST)
-    return abs(difference - perspective * apart) + abs(one.stretch - other.stretch) / 2
+    return "cocked" if is_cocked([die.place for die in dice], axis) else None
 
 
 def _is_dark(picture: Pixels) -> bool:

@@ -1,12 +1,13 @@
 """What the window mirrors: the ring of LEDs, and the camera's own board."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.reader.looks import Pixels, Place, cut
+from vision.reader.looks import Pixels, Place, Points, cut
 from vision.reading import Reason
 
 BRIGHT = 0.7  # of the dice's brightness
@@ -16,22 +17,26 @@ PIP_REACH = 0.55  # from a face's centre to the far edge of a corner pip, in die
 PATTERN = 20  # more spots than this are a pattern in the table
 SIDE = 50  # pixels across a face, so that one is 0.02 die sides
 
-Points = NDArray[np.complex128]
+
+class Spots(NamedTuple):
+    trouble: Reason | None
+    axis: complex | None  # the centre of the LEDs' ring: there the camera looks straight up
 
 
-def trouble(picture: Pixels, dice: Sequence[Place], full: float) -> Reason | None:
-    """Accounts for the bright spots beside the dice, whose own brightest level is `full`.
+def account_for_spots(picture: Pixels, dice: Sequence[Place], full: float) -> Spots:
+    """Explains the bright spots beside the dice, whose own brightest level is `full`.
 
     Where the LEDs' ring runs over a face, one of them can cover a pip or pass for one and leave no other trace.
     A spot like a pip that is no LED may be all that shows of a black die in a black cup.
     """
     spots, like_pips = _spots(picture, dice, BRIGHT * full)
+    axis = None
     if ring := _ring(spots, OFF_THE_RING * dice[0].size):
-        centre, radius = ring
-        if any(abs(abs(die.at - centre) - radius) < PIP_REACH * die.size for die in dice):
-            return "glare"
-        like_pips &= np.abs(spots - centre) < radius - PIP_REACH * dice[0].size
-    return "unclear" if like_pips.any() and len(spots) <= PATTERN else None
+        axis, radius = ring
+        if any(abs(abs(die.at - axis) - radius) < PIP_REACH * die.size for die in dice):
+            return Spots("glare", axis)
+        like_pips &= np.abs(spots - axis) < radius - PIP_REACH * dice[0].size
+    return Spots("unclear" if like_pips.any() and len(spots) <= PATTERN else None, axis)
 
 
 def _spots(picture: Pixels, dice: Sequence[Place], level: float) -> tuple[Points, NDArray[np.bool_]]:
