@@ -1,1 +1,1 @@
-"""Makes the reader's two networks from rendered pictures alone. See docs/reader.md. Not part of the product."""
+"""Makes the reader's three networks from rendered pictures alone. See docs/reader.md. Not part of the product."""

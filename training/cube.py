@@ -20,7 +20,10 @@ class Make:
     dents: np.ndarray  # the slope of the hollow pips, along and across
     edge: float  # radius of the edges
     ball: float  # radius of the ball that cuts the corners off
+    body: np.ndarray
+    ink: np.ndarray
     spread: float
+    pip_radius: float
     gloss: float
     clarity: float
 
@@ -87,8 +90,8 @@ def random_make(rng):
         faces.append(_face(rng, plain, places, radius * wide, paint))
     skin, dents = (np.hstack(part).astype(np.float32) for part in zip(*faces, strict=True))
     clarity = rng.uniform(0.15, 0.7) if rng.random() < 0.2 and ink.mean() > body.mean() else 0
-    depth = rng.choice([0, 0.4, 0.8, 1.2])
-    return Make(skin, dents * np.float32(depth), between(rng, 0.02, 0.19), ball, spread, between(rng, 0.03, 2), clarity)
+    dents *= np.float32(rng.choice([0, 0.4, 0.8, 1.2]))
+    return Make(skin, dents, between(rng, 0.02, 0.19), ball, body, ink, spread, radius, between(rng, 0.03, 2), clarity)
 
 
 def _colours(rng):

@@ -11,13 +11,15 @@ from vision.reader.looks import CELL, CROP, FACE, TYPICAL, VERDICTS, find, for_f
 NOTHING = np.array([verdict == "nothing" for verdict in VERDICTS])
 PIPS = np.array([isinstance(verdict, int) for verdict in VERDICTS])
 LEVELS = np.arange(256) / 255
+ZOOMS = [(0.7, 1.1), (0.9, 1.3), (1, 1.6), (1, 1.6), (1.5, 3.5)]  # at 1, the finder sees the whole picture
 
 
 class Pictures:
     def __init__(self, folder):
         labels = sorted(folder.glob("*.things.npy"))
         self.things = np.concatenate([np.load(path) for path in labels])
-        self.frames = [frame for path in labels for frame in np.load(str(path).replace(".things", ".frames"))]
+        batches = (np.load(str(path).replace(".things", ".frames"), mmap_mode="r") for path in labels)
+        self.frames = [frame for batch in batches for frame in np.asarray(batch)]
         self.sizes = np.sqrt(np.abs(np.linalg.det(self.things["axes"][..., :2])))
         self.is_die = (self.sizes > 0) & ~self.things["decoy"]
         self.dice, self.decoys = np.argwhere(self.is_die), np.argwhere(self.things["decoy"])
@@ -42,7 +44,7 @@ class Pictures:
     def found(self):
         """Places that the finder would show to the judge, although no die lies there."""
         found = []
-        for index in range(0, len(self.frames), 6):
+        for index in range(0, len(self.frames), 8):
             dice = self.things["at"][index][self.is_die[index]] @ (1, 1j)
             places = [
                 place for _, place in find(self.frames[index], (288, 116), 0.05) if np.all(abs(dice - place.at) > 25)
@@ -91,7 +93,7 @@ def pick_place(rng, pictures):
 
 def for_the_judge(rng, pictures, places):
     """Crops; the fair verdicts; the numbers that describe the die; and which of those count."""
-    return _batch(_close_look(rng, pictures, *place, rough=rng.random() < 0.35) for place in places)
+    return _batch(close_look(rng, pictures, *place, rough=rng.random() < 0.45) for place in places)
 
 
 def pick_die(rng, pictures):
@@ -100,7 +102,7 @@ def pick_die(rng, pictures):
 
 
 def for_the_gauge(rng, pictures, places):
-    return _batch(_close_look(rng, pictures, *place, rough=False) for place in places)
+    return _batch(close_look(rng, pictures, *place, rough=False) for place in places)
 
 
 def _batch(examples):
@@ -108,7 +110,7 @@ def _batch(examples):
     return np.array([for_judge(crop) for crop in crops]), np.array(fair), np.float32(numbers), np.float32(known)
 
 
-def _close_look(rng, pictures, index, at, size, spin, rough):
+def close_look(rng, pictures, index, at, size, spin, rough):
     """A first look is rough. The later ones are centred, with the die's edges along the crop's."""
     error = 1 if rough else 0.35
     at, size = at + rng.normal(0, 0.1 * error, 2) * size, size * np.exp(rng.normal(0, 0.16 * error))
@@ -143,13 +145,13 @@ def pick_picture(rng, pictures):
 
 def for_the_finder(rng, pictures, indices):
     """Pictures; for each cell whether a die lies there, with its offset and size; and whether the cell counts."""
-    side = int(rng.choice([24, 48, 72, 88, 104, 104, 112, 128]))
+    side = int(rng.choice([24, 40, 56, 80, 96, 104, 112, 128]))
     squares, truths, known = zip(*(_wide_look(rng, pictures, index, side) for index in indices), strict=True)
     return np.array(squares), np.float32(truths), np.float32(known)
 
 
 def _wide_look(rng, pictures, index, side):
-    scale = side / SIDE * (rng.uniform(0.85, 1.15) if rng.random() < 0.7 else between(rng, 1, 3.5))
+    scale = side / SIDE * between(rng, *ZOOMS[rng.integers(len(ZOOMS))])
     at = SIDE / 2 + rng.uniform(-1, 1, 2) * max(8, (SIDE - side / scale) / 2)
     spin = rng.normal(0, 0.1)
     square, dice, centres, axes = pictures.view(rng, index, at, scale, side, spin)
@@ -162,7 +164,5 @@ def _wide_look(rng, pictures, index, side):
         known &= (distance > max(0.45 * size, CELL)) | (not 8 < size < 62)
         if 9.5 < size < 52 and not die["fair"][0]:
             near = (distance < 0.25 * size) | (np.abs(offsets).max(axis=0) < 0.55)
-            truth[:, near] = np.array([np.ones_like(distance), *offsets, 0 * distance + np.log(size / TYPICAL)])[
-                :, near
-            ]
+            truth[0, near], truth[1:3, near], truth[3, near] = 1, offsets[:, near], np.log(size / TYPICAL)
     return for_finder(square), truth, known | (truth[0] > 0)

@@ -11,8 +11,17 @@ from training.rig import rig_scene
 from training.scenes import scene
 
 BATCH = 500
-MAKES = 200  # to a batch
-FROM_THE_RIG = 0.25
+MAKES = 0.4  # for each picture
+FROM_THE_RIG = 0.33
+
+
+def render_batch(folder, seed, count=BATCH):
+    rng = np.random.default_rng([1, seed])  # a stream that no benchmark draws from
+    makes = np.array([random_make(rng) for _ in range(int(MAKES * count))])
+    scenes = [rig_scene(rng) if rng.random() < FROM_THE_RIG else scene(rng, makes) for _ in range(count)]
+    frames, things = zip(*scenes, strict=True)
+    np.save(folder / f"{seed}.frames.npy", frames)
+    np.save(folder / f"{seed}.things.npy", np.array(things))
 
 
 def main():
@@ -24,12 +33,7 @@ def main():
     cv2.setNumThreads(1)
     args.folder.mkdir(parents=True, exist_ok=True)
     for seed in range(args.first, args.last + 1):
-        rng = np.random.default_rng([1, seed])  # a stream that no benchmark draws from
-        makes = np.array([random_make(rng) for _ in range(MAKES)])
-        scenes = [rig_scene(rng) if rng.random() < FROM_THE_RIG else scene(rng, makes) for _ in range(BATCH)]
-        frames, things = zip(*scenes, strict=True)
-        np.save(args.folder / f"{seed}.frames.npy", frames)
-        np.save(args.folder / f"{seed}.things.npy", np.array(things))
+        render_batch(args.folder, seed)
         print(f"batch {seed} of {args.last}", flush=True)
 
 

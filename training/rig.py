@@ -1,5 +1,7 @@
 """Training pictures from the product's own generator of the view from below."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -7,17 +9,18 @@ from training.cube import Die
 from training.paint import SIDE, unit
 from training.scenes import MOST, THING, fair_verdicts
 from vision.reader.looks import VERDICTS
-from vision.synth import KINDS, random_scene, render
+from vision.synth import DICE, KINDS, random_scene, render
 from vision.synth.render import LED_RING
-from vision.synth.scene import HEIGHT, WIDTH
+from vision.synth.scene import CUP_RADIUS, HEIGHT, WIDTH
 
 MIDDLE = np.array([WIDTH, HEIGHT]) / 2
-OFTEN = [*KINDS, "glare", "glare", "spill", "three-dice", "three-dice", "touching", "soft", "dim"]
+OFTEN = [*KINDS, "glare", "spill", "spill", "three-dice", "three-dice", "touching", "touching", "soft", "dim", "bright"]
+DARK = ["black", "black", "black", "translucent", "blue", "green"]
 
 
 def rig_scene(rng):
     """A part of a frame and what is in it, as `scenes.scene` gives them."""
-    scene = random_scene(rng, str(rng.choice(OFTEN)))
+    scene = _harder(rng, random_scene(rng, str(rng.choice(OFTEN))))
     rig, scale = scene.rig, rng.uniform(0.45, 0.56)
     corner = MIDDLE + rng.uniform(-1, 1, 2) * (50, 8) - SIDE / scale / 2
     whole = cv2.resize(render(scene, int(rng.integers(2**32))), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
@@ -36,9 +39,23 @@ def rig_scene(rng):
     leds = [seen((*unit(turn) * (scene.glare or LED_RING), 0)) for turn in rng.permutation(turns)]
     things = [_die(die, scene, seen, frame, leds) for die in scene.dice]
     nothing = [verdict == "nothing" for verdict in VERDICTS]
-    for at in [seen((*rig.board_at, 0)), *(led for led in leds if np.all((led > 0) & (led < SIDE)))][:4]:
+    for at in [seen((*rig.board_at, 0)), *(led for led in leds if np.all((led > 0) & (led < SIDE)))][:3]:
         things.append((at, 15 * rig.scale * scale * np.eye(2, 3), nothing, False, True))
+    if rng.random() < 0.4:  # the whole cup, with the dice for its pips
+        things.append((seen((0, 0, 0)), 2 * CUP_RADIUS * rig.scale * scale * np.eye(2, 3), nothing, False, True))
     return frame, np.concatenate([np.array(things, THING), np.zeros(MOST - len(things), THING)])
+
+
+def _harder(rng, scene):
+    """More often than by chance, the dice are dark and the board's reflection lies over one."""
+    if rng.random() < 0.45:
+        dark = DICE[rng.choice(DARK)]
+        looks = {name: getattr(dark, name) for name in ("body", "pip", "big_one", "clarity", "grain")}
+        scene = replace(scene, dice=tuple(replace(die, make=replace(die.make, **looks)) for die in scene.dice))
+    if scene.dice and rng.random() < 0.6:
+        die = scene.dice[rng.integers(len(scene.dice))]
+        scene = replace(scene, rig=replace(scene.rig, board_at=(rng.normal(die.x, 5), rng.normal(die.y, 5))))
+    return scene
 
 
 def _die(die, scene, seen, frame, leds):

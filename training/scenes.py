@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from training.cube import Die, Light, trace
+from training.marks import mark
 from training.paint import SIDE, X, Y, between, colour, cover, mask, noise, polygon, soften, tinted, unit
 from vision.reader.looks import VERDICTS
 
@@ -36,12 +37,15 @@ def scene(rng, makes):
         box, shaded, covered, clear = trace(rng, die, light)
         dimmed = rng.uniform(0.4, 0.9) if die.upper else rng.uniform(0.8, 1.1)
         picture[box] = picture[box] * (1 - covered[..., None] * (1 - clear)) + shaded * dimmed
+    excuses = [mark(rng, picture, die) for die in dice]
     smear = rng.uniform(0.05, 0.8) if rng.random() < 0.05 else 0
     picture = _smeared(rng, picture, smear * size) if smear else picture
     picture *= tinted(np.exp(rng.uniform(0, 0.35) * noise(rng, between(rng, 60, 200))), colour(rng, 1, 1, 0.08))
     glare = np.zeros((SIDE, SIDE), np.float32)
     if in_box:
         decoys += _window(rng, picture, size, dice) + _lone_leds(rng, picture, size, dice)
+        if rng.random() < 0.2:
+            decoys.append((np.full(2, SIDE / 2), 0.9 * SIDE))  # the whole cup, with the dice for its pips
     if rng.random() < 0.22:
         glare, spots = _glare(rng, size)
         picture += tinted(glare, colour(rng, 1, 1, 0.08))
@@ -50,14 +54,14 @@ def scene(rng, makes):
     things = np.zeros(MOST, THING)
     for row, die in enumerate(dice):
         x, y = np.clip(die.at + GRID * die.make.spread @ die.axes[:, :2].T, 0, SIDE - 1).round().astype(int).T
-        fair = fair_verdicts(die, frame, (glare[y, x] > 0.45).sum(), smear)
+        fair = fair_verdicts(die, frame, (glare[y, x] > 0.45).sum(), smear, excuses[row])
         things[row] = die.at, die.axes, fair, die.bears, False
     for row, (at, side) in zip(range(len(dice), MOST), decoys, strict=False):
         things[row] = at, side * np.eye(2, 3), [verdict == "nothing" for verdict in VERDICTS], False, True
     return frame, things
 
 
-def fair_verdicts(die, frame, blinded, smear):
+def fair_verdicts(die, frame, blinded, smear, excuses=()):
     """A doubtful case allows both the face and the refusal, so that neither is taught where it can't be told."""
     face = cv2.getRectSubPix(frame, (int(0.7 * die.size),) * 2, np.clip(die.at, 0, SIDE - 1).tolist())
     faint = face.std(axis=(0, 1)).max() < 4
@@ -70,7 +74,7 @@ def fair_verdicts(die, frame, blinded, smear):
         "unclear": (faint or cut, cut),
         "nothing": (faint or die.upper or smear > 0.45 or blinded > 4, False),
     }
-    fair = {name for name, (may, _) in troubles.items() if may}
+    fair = {name for name, (may, _) in troubles.items() if may}.union(excuses)
     if not any(must for _, must in troubles.values()):
         fair.add(die.pips)
     return [verdict in fair for verdict in VERDICTS]
@@ -82,7 +86,7 @@ def _throw(rng, makes, size, in_box):
     axis = SIDE / 2 + rng.normal(0, 0.08, 2) * distance * size
     floor = _tilt(rng, rng.uniform(0, 4) if in_box else abs(rng.normal(0, 15)))
     make, dice = rng.choice(makes), []
-    for _ in range(rng.choice([0, 3, 5, 7], p=[0.05, 0.15, 0.4, 0.4])):
+    for _ in range(rng.choice([0, 2, 3, 5, 7], p=[0.03, 0.1, 0.12, 0.35, 0.4])):
         make = rng.choice(makes) if rng.random() < 0.5 else make
         side = size * rng.uniform(0.88, 1.12) if rng.random() < 0.3 else size
         spin, at = rng.uniform(0, 2 * np.pi), rng.uniform(0.5 * side, SIDE - 0.5 * side, 2)
