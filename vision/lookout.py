@@ -125,7 +125,7 @@ class Lookout:
         if self._camera is None or self._frame is None:
             raise CameraError("The camera sends no picture")
         if ask.job == "snapshot":
-            return Answer(snapshot=tuning.snapshot(self._frame, self._settings.window))
+            return Answer(snapshot=tuning.snapshot(self._frame, self._settings))
         self._settings = self._focus(self._camera) if ask.job == "focus" else self._lock_exposure(self._camera)
         self._frame_at = self._clock.now()
         return Answer(settings=self._settings)

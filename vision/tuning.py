@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision import overlay, reader
-from vision.messages import CameraError, Snapshot
+from vision.messages import CameraError, CameraSettings, Snapshot
 from vision.view import BLOWN, Frame, View, Window, disc, inside_cup, jpeg
 
 OUTLINE = (255, 200, 0)
@@ -14,8 +14,10 @@ GLARE_SHARE = 0.004  # of the inside of the cup: about one reflected LED
 COARSE_STEPS, FINE_STEPS = 13, 7
 
 
-def snapshot(frame: Frame, window: Window | None) -> Snapshot:
-    reading = reader.read(View(frame, window).picture)
+def snapshot(frame: Frame, settings: CameraSettings) -> Snapshot:
+    window = settings.window
+    view = View(frame, window)
+    reading = reader.read(view.picture, view.axis(settings.seen_from))
     picture = overlay.draw(frame, reading)
     if window:
         outline, _ = cv2.findContours(disc(frame.shape[:2], window), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)

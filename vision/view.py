@@ -8,7 +8,7 @@ import numpy as np
 from cv2.typing import MatLike
 from numpy.typing import NDArray
 
-from vision.reading import Face
+from vision.reading import Face, Side
 
 Frame = NDArray[np.uint8]
 Levels = NDArray[np.float32]
@@ -52,6 +52,10 @@ class View:
     @property
     def is_black(self) -> bool:
         return bool(self._cells.max() < BLACK)
+
+    def axis(self, seen_from: Side) -> complex | None:
+        """The point straight above the lens: in a box, the centre of the window, once that is set."""
+        return self.centre if self._window and seen_from == "below" else None
 
     def differs(self, other: "View") -> bool:
         """Something moved, or the light changed by more than a flicker."""

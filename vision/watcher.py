@@ -109,8 +109,7 @@ class Watcher:
         return self._rest(look or Look(view, UNCLEAR), now)
 
     def _look(self, view: View) -> Look:
-        in_a_box = self._settings.window and self._settings.seen_from == "below"  # with the lens under its centre
-        reading = self._read(view.picture, view.centre if in_a_box else None)
+        reading = self._read(view.picture, view.axis(self._settings.seen_from))
         if not reading.faces and view.shows_room(self._closed):
             self._room = view
             return Look(view, reading, is_blank=True)
