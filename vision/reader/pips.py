@@ -13,6 +13,7 @@ SIDE = 36  # pixels across the straightened face
 BORDER = 4
 WIDTH = SIDE + 2 * BORDER
 AROUND = np.array([complex(x, y) for x in range(-5, 6) for y in range(-5, 6) if x * x + y * y < 27])  # covers one pip
+AROUND_BY_NUMBER = (AROUND.imag * WIDTH + AROUND.real).astype(np.intp)
 INNER = np.hypot(*np.mgrid[:WIDTH, :WIDTH] - (WIDTH - 1) / 2) < 0.32 * SIDE  # clear of an inlay's rim
 STRAY = 0.8  # the share of the faintest pip's ink from which a mark could be another
 ALIKE = 0.3  # the least share of one pip's ink that another has
@@ -55,9 +56,10 @@ def margin(picture: Pixels, pose: Pose, pips: int) -> float:
 
 def _has_more(ink: Pixels, pips: NDArray[np.intp], faintest: int) -> bool:
     """Whether a mark as strong as a pip lies apart from them all, such as between the places of the grid."""
-    marks = cv2.connectedComponents(np.asarray(ink >= STRAY * faintest, np.uint8).reshape(WIDTH, WIDTH))[1]
-    near = marks.take(pips[:, None] + _numbered(AROUND), mode="clip")
-    return not np.isin(marks[INNER], np.append(near, 0), kind="table").all()
+    count, marks = cv2.connectedComponents(np.asarray(ink >= STRAY * faintest, np.uint8).reshape(WIDTH, WIDTH))
+    stray = np.arange(count) > 0
+    stray[marks.take(pips[:, None] + AROUND_BY_NUMBER, mode="clip")] = False
+    return bool(stray[marks[INNER]].any())
 
 
 def _has_crumbs(face: Pixels, pips: NDArray[np.intp], dark: bool) -> bool:
@@ -68,31 +70,26 @@ def _has_crumbs(face: Pixels, pips: NDArray[np.intp], dark: bool) -> bool:
     """
     light = np.square(face, dtype=np.float32)  # in which a reflection adds the same to pip and body
     inks = cv2.morphologyEx(light, cv2.MORPH_BLACKHAT if dark else cv2.MORPH_TOPHAT, WIDER_THAN_A_PIP).reshape(-1, 3)
-    centres = _centres(np.asarray(inks.sum(axis=1), np.float32), pips % WIDTH + 1j * (pips // WIDTH))
-    marks = inks.take(_numbered(centres[:, None] + AROUND), axis=0, mode="clip")  # by pip, pixel and colour
-    amounts = marks.sum(axis=1)
-    if _share(amounts.min(axis=0), amounts.max(axis=0)) < ALIKE:
+    centres = _centres(np.asarray(inks @ np.ones(3), np.float32), pips % WIDTH + 1j * (pips // WIDTH))
+    marks = inks.take(_numbered(centres)[:, None] + AROUND_BY_NUMBER, axis=0, mode="clip")  # by pip, pixel and colour
+    amounts = marks.sum(axis=(1, 2))
+    if amounts.min() < ALIKE * amounts.max():
         return True
     if len(pips) % 2 == 0:
         return False
     *corners, centre = np.maximum(marks - marks.max(axis=1).min(axis=0) / 4, 0).sum(axis=1)  # less noise and grain
     least = np.interp(abs(centres[-1] - centres[:-1].mean()) / SIDE, (0, ASTRAY), CENTRE_INK)
-    return bool(_share(centre, np.min(corners, axis=0)) < least)
+    pip = np.min(corners, axis=0)
+    return bool(np.any((centre < least * pip) & (pip > 0.6 * pip.max())))  # in any colour that a pip shows well in
 
 
 def _centres(ink: Floats, points: Points) -> Points:
     """The middle of the mark at each point."""
     for _ in range(2):
-        marks = ink.take(_numbered(points[:, None] + AROUND), mode="clip")
+        marks = ink.take(_numbered(points)[:, None] + AROUND_BY_NUMBER, mode="clip")
         weights = np.maximum(marks - 0.4 * marks.max(axis=1, keepdims=True), 1e-6)
         points = np.rint(points) + weights @ AROUND / weights.sum(axis=1)
     return points
-
-
-def _share(ink: Floats, pip: Floats) -> float:
-    """The least, over the colours that the pip shows well in."""
-    shown = pip >= 0.6 * pip.max()
-    return float((ink[shown] / (pip[shown] + 1)).min())
 
 
 def _outshone(empty: Pixels) -> int:
@@ -117,7 +114,7 @@ def _inks(face: Pixels) -> Pixels:
     narrow as one, but no lighter or darker than most of the face.
     """
     levels = np.sort(face[9:-9:2, 9:-9:2].reshape(-1, 3), axis=0)
-    low, high = (np.full_like(face, levels[len(levels) * tenths // 10]) for tenths in (3, 7))
+    low, high = (cv2.repeat(levels[None, None, len(levels) * tenths // 10], WIDTH, WIDTH) for tenths in (3, 7))
     lighter = cv2.min(cv2.morphologyEx(face, cv2.MORPH_TOPHAT, WIDER_THAN_A_PIP), cv2.subtract(face, low))
     darker = cv2.min(cv2.morphologyEx(face, cv2.MORPH_BLACKHAT, WIDER_THAN_A_PIP), cv2.subtract(high, face))
     return np.hstack([cv2.blur(side, (3, 3)).reshape(-1, 3) for side in (lighter, darker)]).astype(np.uint8)

@@ -31,11 +31,16 @@ def account_for_spots(picture: Pixels, dice: Sequence[Place], full: float) -> Sp
     """
     spots, like_pips = _spots(picture, dice, BRIGHT * full)
     axis = None
-    if ring := _ring(spots, OFF_THE_RING * dice[0].size):
-        axis, radius = ring
-        if any(abs(abs(die.at - axis) - radius) < PIP_REACH * die.size for die in dice):
-            return Spots("glare", axis)
-        like_pips &= np.abs(spots - axis) < radius - PIP_REACH * dice[0].size
+    levels = picture[np.rint(spots.imag).astype(int), np.rint(spots.real).astype(int)].max(axis=1)
+    leds = spots[levels >= 0.97 * full]  # a mirrored lamp outshines what it lights; a pale thread in a cloth does not
+    if ring := _ring(leds, OFF_THE_RING * dice[0].size):
+        centre, radius = ring
+        if any(abs(abs(die.at - centre) - radius) < PIP_REACH * die.size for die in dice):
+            return Spots("glare", None)
+        like_pips &= np.abs(spots - centre) < radius - PIP_REACH * dice[0].size
+        # Chance puts a few glints on a circle too, but not on one that runs all round the dice.
+        if abs(leds.mean() - centre) < radius / 2 and all(abs(die.at - centre) < radius for die in dice):
+            axis = centre
     return Spots("unclear" if like_pips.any() and len(spots) <= PATTERN else None, axis)
 
 

@@ -2,24 +2,26 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 
 from vision.reader.looks import Pose
 
-NEAREST, FARTHEST = 4, 10  # die sides from the lens to the dice: in any picture, and in a box
-AGAINST_A_DIE, AGAINST_THE_AXIS = 0.26, 0.33  # radians, roughly; the second allows for a lens a little off centre
+NEAREST = 4  # the fewest die sides from the lens to the dice
+COCKED = 0.28  # radians, roughly
 
 
 def is_cocked(dice: Sequence[Pose], axis: complex | None) -> bool:
-    """`axis` is the vanishing point, if it is known. Without it, a die can only be held against the others."""
-    for one, other in itertools.combinations(dice, 2):
-        if _tilt((other.at - one.at) / one.size, one.lean - other.lean, one.stretch - other.stretch, 0) > AGAINST_A_DIE:
-            return True
-    return axis is not None and any(
-        _tilt((axis - die.at) / die.size, die.lean, die.stretch, 1 / FARTHEST) > AGAINST_THE_AXIS for die in dice
-    )
+    """Holds each die against the others, and against a flat one at the vanishing point `axis`, if that is known."""
+    flat = [replace(dice[0], at=axis, lean=0, stretch=0)] if dice and axis else []
+    return any(_tilt(one, other) > COCKED for one, other in itertools.combinations([*dice, *flat], 2))
 
 
-def _tilt(towards: complex, lean: complex, stretch: complex, least: float) -> float:
-    """What perspective can't explain. It adds a share of `towards` to the lean, more from nearby, and no stretch."""
-    share = min(max((lean / towards).real, least), 1 / NEAREST) if towards else 0
-    return abs(lean - share * towards) + abs(stretch) / 2
+def _tilt(one: Pose, other: Pose) -> float:
+    """The angle between two faces.
+
+    Perspective makes their leans differ only along the line between them, and by no more than the nearest lens would.
+    What is left over is tilt, and so is a difference in foreshortening.
+    """
+    apart, difference = (one.at - other.at) / one.size, other.lean - one.lean
+    perspective = min(max((difference / apart).real, 0), 1 / NEAREST) if apart else 0
+    return abs(difference - perspective * apart) + abs(one.stretch - other.stretch) / 2
