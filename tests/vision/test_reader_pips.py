@@ -8,9 +8,8 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.reader.dice import MARGIN
 from vision.reader.looks import Pose
-from vision.reader.pips import margin
+from vision.reader.pips import MARGIN, margin
 from vision.synth import DICE, Die, Rig, Scene, render
 
 RIG = Rig(barrel=0, board_at=(25, 25))

@@ -6,8 +6,7 @@ import pytest
 from training import lessons
 from training.render import render_batch
 from vision.reader import looks
-from vision.reader.dice import MARGIN
-from vision.reader.pips import margin
+from vision.reader.pips import MARGIN, margin
 
 MIDDLE = (looks.CROP - 1) / 2 * (1 + 1j)
 

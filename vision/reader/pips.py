@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from vision.reader.looks import Floats, Pixels, Points, Pose, cut
 
+MARGIN = 0.25  # the least at which a face counts as borne out
 SIDE = 36  # pixels across the straightened face
 BORDER = 4
 WIDTH = SIDE + 2 * BORDER

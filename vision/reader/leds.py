@@ -1,4 +1,4 @@
-"""What the window mirrors: the ring of LEDs, and the camera's own board."""
+"""The window mirrors the ring of LEDs as bright spots, each much like a pip."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.reader.looks import Pixels, Place, Points, cut
+from vision.reader.looks import Pixels, Place, Points
 from vision.reading import Reason
 
 BRIGHT = 0.7  # of the dice's brightness
@@ -15,7 +15,6 @@ FEWEST = 5  # three spots lie on a circle whatever they are, and a fourth may by
 OFF_THE_RING = 0.1  # die sides
 PIP_REACH = 0.55  # from a face's centre to the far edge of a corner pip, in die sides
 PATTERN = 20  # more spots than this are a pattern in the table
-SIDE = 50  # pixels across a face, so that one is 0.02 die sides
 
 
 class Spots(NamedTuple):
@@ -79,29 +78,3 @@ def _circle(spots: Points) -> tuple[complex, float]:
     terms = np.column_stack([2 * spots.real, 2 * spots.imag, np.ones(len(spots))])
     x, y, _ = np.linalg.lstsq(terms, np.abs(spots) ** 2, rcond=None)[0]
     return complex(x, y), float(np.abs(spots - complex(x, y)).mean())
-
-
-def brightness(picture: Pixels, place: Place) -> float:
-    """The level of the brightest part of a face, be it body or pip, in its strongest colour."""
-    return float(cv2.medianBlur(_face(picture, place)[7:-7, 7:-7].copy(), 5).max())
-
-
-def lens_rim(picture: Pixels, place: Place) -> float:
-    """How far a bright ring round a dark spot stands out, as a share of the spot's depth.
-
-    The board is a square with a dark spot in the middle, like a die that shows one. But a pip has no ring.
-    """
-    face = _face(picture, place)
-    middle = cv2.GaussianBlur(cv2.cvtColor(face, cv2.COLOR_BGR2GRAY), (9, 9), 0)[21:29, 21:29]
-    x, y = cv2.minMaxLoc(middle)[2]
-    rays = cv2.warpPolar(face, (20, 16), (21 + x, 21 + y), 20, cv2.INTER_LINEAR).astype(np.float32)
-    profile = np.median(rays, axis=0)  # by radius and colour; a glint lies on one side only, and drops out
-    spot, ring, body = profile[:3].min(axis=0), profile[5:14].max(axis=0), profile[15:].max(axis=0)
-    if middle[3:5, 3:5].mean() >= body.mean():  # a light pip
-        return 0
-    return float(((ring - body) / (np.abs(ring - spot) + 10)).max())
-
-
-def _face(picture: Pixels, place: Place) -> Pixels:
-    step = place.edge * place.size / SIDE
-    return cut(picture, place.at, step, 1j * step, SIDE)

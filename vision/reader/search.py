@@ -1,0 +1,101 @@
+"""Goes through the places where dice may lie, and sorts them into sure dice, doubts and nothing."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import cast
+
+import numpy as np
+
+from vision.reader.looks import VERDICTS, Floats, Pixels, Place, Pose, find, gauge, judge
+from vision.reader.pips import MARGIN, margin
+from vision.reading import Reason
+
+COARSE, FINE = (200, 64), (384,)  # the longer sides of the copies that the finder searches
+SMALL = 1 / 13  # of the picture's longer side: beside a die as small, the coarse search could miss a smaller one
+MOST_PLACES = 40
+WORTH_A_LOOK, FAINT = 0.1, 0.3  # the finder's odds
+PLAIN = 0.97  # odds that need no further look
+SURE = 0.8  # the mean odds of one face, over four looks
+
+
+@dataclass(frozen=True)
+class Die:
+    place: Pose
+    pips: int
+
+
+@dataclass(frozen=True)
+class Doubt:
+    place: Place
+    reason: Reason
+    nothing: float = 0  # the judge's odds that no die lies there
+    one: float = 0  # and that it shows a one
+
+
+def search(picture: Pixels) -> tuple[list[Die], list[Doubt]]:
+    dice: list[Die] = []
+    doubts: list[Doubt] = []
+    tried: list[Place] = []
+    for odds, place in _places(picture, dice):
+        if not _has_room(place, dice, 2.2 if odds > 0.5 else 1.6) or any(_same(place, old) for old in tried):
+            continue
+        if len(tried) == MOST_PLACES:
+            if odds > 0.5:
+                doubts.append(Doubt(place, "unclear"))
+            break
+        tried.append(place)
+        match _examine(picture, place, odds):
+            case Die() as die if _has_room(die.place, dice, 2.2):
+                dice.append(die)
+            case Doubt() as doubt:
+                doubts.append(doubt)
+    return dice, [doubt for doubt in doubts if _has_room(doubt.place, dice, 1.6)]
+
+
+def _places(picture: Pixels, found: list[Die]) -> Iterator[tuple[float, Place]]:
+    """Goes on to the slower, fine search unless two large dice have been found meanwhile."""
+    yield from find(picture, COARSE, WORTH_A_LOOK)
+    if len(found) < 2 or min(die.place.size for die in found) < SMALL * max(picture.shape):
+        yield from find(picture, FINE, 2 * WORTH_A_LOOK)
+
+
+def _has_room(place: Place, dice: list[Die], ratio: float) -> bool:
+    """Whether it could be a further die: clear of the others, and within `ratio` of the size of one of them."""
+    clear = all(abs(place.at - die.place.at) > 0.35 * (place.size + die.place.size) for die in dice)
+    return clear and (not dice or any(1 / ratio < place.size / die.place.size < ratio for die in dice))
+
+
+def _same(one: Place, other: Place) -> bool:
+    return abs(one.at - other.at) < 0.3 * other.size and abs(math.log(one.size / other.size)) < 0.3
+
+
+def _examine(picture: Pixels, place: Place, found: float) -> Die | Doubt | None:
+    dismissal = 0.4 + 0.5 * found  # the surer the finder, the surer the judge must be to overrule it
+    odds, place = _deliberate(picture, place, dismissal)
+    if odds[0] > dismissal:
+        return None
+    best = 1 + int(np.argmax(odds[1:]))
+    verdict = VERDICTS[best]
+    if found < FAINT and (isinstance(verdict, str) or odds[best] < 0.5):  # neither network makes out a die
+        return None
+    if not isinstance(verdict, str) and odds[best] >= SURE:
+        pose = gauge(picture, place)
+        if margin(picture, pose, verdict) >= MARGIN:
+            return Die(pose, verdict)
+    return Doubt(place, cast(Reason, verdict) if isinstance(verdict, str) else "unclear", *odds[:2].tolist())
+
+
+def _deliberate(picture: Pixels, place: Place, dismissal: float) -> tuple[Floats, Place]:
+    """The judge's odds from a rough look; unless that settles it, from a squared-up one; and then from all sides."""
+    rough, better = judge(picture, place)
+    if rough[0] > (1 + dismissal) / 2 or (rough.max() > PLAIN and abs(better.at - place.at) < 0.1 * place.size):
+        return rough, better
+    squared, place = judge(picture, better)
+    if (squared.max() > PLAIN and rough[squared.argmax()] > SURE) or squared[0] > (1 + dismissal) / 2:
+        return squared, place
+    looks = []
+    for _ in range(4):
+        odds, place = judge(picture, replace(place, edge=1j * place.edge))
+        looks.append(odds)
+    return np.mean(looks, axis=0), place
