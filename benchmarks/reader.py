@@ -1,6 +1,6 @@
 """The reader's accuracy on labelled and on generated pictures, and its speed.
 
-python -m benchmarks.reader [FOLDER...] [--yardstick SCRIPT] [--generate N] [--kind KIND] [--seed N] [--jobs N]
+python -m benchmarks.reader [FOLDER...] [--yardstick SCRIPT] [--generate N] [--also N] [--jobs N]; --help has the rest
 """
 
 import argparse
@@ -107,15 +107,15 @@ def score(folder):
     return sum(tally.wrong for tally in tallies.values())
 
 
-def generated(kind, seed):
-    drawn = sample(np.random.default_rng(seed), kind)
+def generated(kind, also, seed):
+    drawn = sample(np.random.default_rng(seed), kind, also)
     return f"seed {seed}", drawn.kind, drawn.must, list(drawn.faces), read(drawn.frame)
 
 
-def score_generated(count, kind, seed, jobs):
+def score_generated(count, kind, also, seed, jobs):
     tally, seeds = Tally(), [(seed, number) for number in range(count)]
     with multiprocessing.get_context("spawn").Pool(jobs, cv2.setNumThreads, (1,)) as pool:
-        results = pool.imap(partial(generated, kind), seeds, 50)
+        results = pool.imap(partial(generated, kind, also), seeds, 50)
         for _ in counted(seeds, "generated"):
             tally.add(*next(results))
     tally.report(f"Generated, seed {seed}")
@@ -155,6 +155,7 @@ def main():
     parser.add_argument("--yardstick", type=Path, help="a script with a read(image) to time the reader against")
     parser.add_argument("--generate", type=int, metavar="N", help="frames; 30,000 if no folder is given, else none")
     parser.add_argument("--kind", choices=KINDS, help="generate this condition alone")
+    parser.add_argument("--also", type=int, default=0, metavar="N", help="further hardships in every generated frame")
     parser.add_argument("--seed", type=int, default=31)
     parser.add_argument("--jobs", type=int, default=1, help="processes for the generated frames")
     args = parser.parse_args()
@@ -166,7 +167,7 @@ def main():
     cv2.setNumThreads(1)
     wrong = sum(score(folder) for folder in args.folders)
     if count := (0 if args.folders else 30_000) if args.generate is None else args.generate:
-        wrong += score_generated(count, args.kind, args.seed, args.jobs)
+        wrong += score_generated(count, args.kind, args.also, args.seed, args.jobs)
     pictures = (load(path) for folder in args.folders for path, *_ in labelled(folder))
     frames = [picture for picture in pictures if picture.shape[:2] == (480, 640)]
     race(frames or [sample(np.random.default_rng(number)).frame for number in range(200)], args.yardstick)

@@ -44,7 +44,7 @@ class Pictures:
     def found(self):
         """Places that the finder would show to the judge, although no die lies there."""
         found = []
-        for index in range(0, len(self.frames), 8):
+        for index in range(0, len(self.frames), 1 + len(self.frames) // 20_000):
             dice = self.things["at"][index][self.is_die[index]] @ (1, 1j)
             places = [
                 place for _, place in find(self.frames[index], (288, 116), 0.05) if np.all(abs(dice - place.at) > 25)

@@ -10,17 +10,30 @@ from training.paint import SIDE, unit
 from training.scenes import MOST, THING, fair_verdicts
 from vision.reader.looks import VERDICTS
 from vision.synth import DICE, KINDS, random_scene, render
-from vision.synth.render import LED_RING
+from vision.synth.render import CRUMB, LED_RING, window_light
 from vision.synth.scene import CUP_RADIUS, HEIGHT, WIDTH
 
 MIDDLE = np.array([WIDTH, HEIGHT]) / 2
-OFTEN = [*KINDS, "glare", "spill", "spill", "three-dice", "three-dice", "touching", "touching", "soft", "dim", "bright"]
+OFTEN = [
+    *KINDS,
+    "glare",
+    "spill",
+    "spill",
+    "spill",
+    "three-dice",
+    "three-dice",
+    "touching",
+    "touching",
+    "soft",
+    "dim",
+    "bright",
+]
 DARK = ["black", "black", "black", "translucent", "blue", "green"]
 
 
 def rig_scene(rng):
     """A part of a frame and what is in it, as `scenes.scene` gives them."""
-    scene = _harder(rng, random_scene(rng, str(rng.choice(OFTEN))))
+    scene = _harder(rng, random_scene(rng, str(rng.choice(OFTEN)), also=rng.choice([0, 0, 1, 1, 2])))
     rig, scale = scene.rig, rng.uniform(0.45, 0.56)
     corner = MIDDLE + rng.uniform(-1, 1, 2) * (50, 8) - SIDE / scale / 2
     whole = cv2.resize(render(scene, int(rng.integers(2**32))), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
@@ -41,9 +54,20 @@ def rig_scene(rng):
     nothing = [verdict == "nothing" for verdict in VERDICTS]
     for at in [seen((*rig.board_at, 0)), *(led for led in leds if np.all((led > 0) & (led < SIDE)))][:3]:
         things.append((at, 15 * rig.scale * scale * np.eye(2, 3), nothing, False, True))
+    for at in _among_crumbs(rng, scene):
+        things.append((seen((*at, 0)), rng.uniform(10, 16) * rig.scale * scale * np.eye(2, 3), nothing, False, True))
     if rng.random() < 0.4:  # the whole cup, with the dice for its pips
         things.append((seen((0, 0, 0)), 2 * CUP_RADIUS * rig.scale * scale * np.eye(2, 3), nothing, False, True))
     return frame, np.concatenate([np.array(things, THING), np.zeros(MOST - len(things), THING)])
+
+
+def _among_crumbs(rng, scene):
+    """Up to three places where one crumb, or two, could be all that shows of a black die."""
+    pixels = cv2.findNonZero(cv2.inRange(window_light(scene), CRUMB, CRUMB)) if scene.spill else None
+    if pixels is None:
+        return []
+    pairs = (rng.choice(pixels.reshape(-1, 2), (3, 2)) - scene.rig.centre) / scene.rig.scale
+    return [pair.mean(axis=0) if 6 < np.linalg.norm(pair[0] - pair[1]) < 14 else pair[0] for pair in pairs]
 
 
 def _harder(rng, scene):

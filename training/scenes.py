@@ -212,6 +212,7 @@ def _window(rng, picture, size, dice):
         cover(picture, mask(*crumbs), colour(rng, 0.05, 0.8, 0.4))
         drops = [polygon(rng, spot, size * rng.uniform(0.05, 0.2), 12)[: rng.integers(3, 13)] for spot in spots[1::2]]
         picture += tinted(mask(*drops, line=1, closed=False), (between(rng, 0.03, 0.4),) * 3)
+        return [(at, side), *((spot, size) for spot in spots[:4:2])]
     return [(at, side)]
 
 

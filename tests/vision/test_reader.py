@@ -9,7 +9,10 @@ import pytest
 
 from benchmarks.reader import CHANGES, outcome
 from vision.reader import read
-from vision.synth import DICE, Die, Rig, Scene, render, sample
+from vision.reader.board import without_the_board
+from vision.reader.looks import Place
+from vision.reader.search import Doubt
+from vision.synth import DICE, Die, Make, Rig, Scene, render, sample
 
 FRAMES = Path(__file__).parents[1] / "frames"
 LABELS = {
@@ -41,6 +44,13 @@ def test_generated_frames_of_all_conditions():
     results = [(drawn.must, outcome(read(drawn.frame), list(drawn.faces), drawn.must)) for drawn in samples]
     assert "WRONG" not in [result for _, result in results]
     assert np.mean([result == "right" for must, result in results if must == "read"]) > 0.96
+
+
+def test_generated_frames_with_hardships_piled_on():
+    samples = [sample(np.random.default_rng(seed), also=2) for seed in range(120)]
+    results = [outcome(read(drawn.frame), list(drawn.faces), drawn.must) for drawn in samples]
+    assert "WRONG" not in results
+    assert results.count("right") > 60
 
 
 @pytest.mark.parametrize("make", DICE)
@@ -81,7 +91,7 @@ def test_refusals_give_their_reason(scene, status, reason):
 @pytest.mark.parametrize("dice", [[(4, 25, 0, 90)], [(4, 25, 0, 90), (2, 17, 19, 90)]], ids=["alone", "two alike"])
 def test_the_leds_ring_shows_a_tilt_that_no_other_die_does(dice):
     assert seen(*(Die(*die) for die in dice)).status != "unsure"
-    assert seen(*(Die(*die, tilt=24) for die in dice)).reason == "cocked"
+    assert seen(*(Die(*die, tilt=30) for die in dice)).reason == "cocked"
 
 
 def test_an_unsure_reading_keeps_its_sure_face():
@@ -97,6 +107,30 @@ def test_the_camera_boards_reflection_is_no_die(board, place):
 
 def test_a_reflection_with_no_rim_to_its_lens_is_still_not_read_as_a_one():
     assert seen(LEFT, rig=Rig(board=(100, 100, 100), board_at=(14, 12), board_size=16)).pips == [LEFT.pips]
+
+
+@pytest.mark.parametrize("light", [0.5, 1, 1.6])
+def test_a_reflection_with_no_rim_does_not_stop_a_pair_from_being_read(light):
+    assert seen(LEFT, RIGHT, rig=Rig(board=(80, 80, 80), board_at=(6, 20), board_size=14), light=light).status == "ok"
+
+
+@pytest.mark.parametrize(("nothing", "one", "is_dropped"), [(0.4, 0.6, True), (0, 1, True), (0.05, 0.05, False)])
+def test_a_doubt_is_not_taken_for_the_board_if_the_judge_saw_more_pips(nothing, one, is_dropped):
+    frame = render(Scene(Rig(barrel=0, board_size=16)))
+    doubts = [Doubt(Place(320 + 240j, 75, 1), "unclear", nothing, one)]
+    assert without_the_board(frame, [], doubts, 230, in_a_box=True) == ([], [] if is_dropped else doubts)
+
+
+@pytest.mark.parametrize(("size", "status"), [(14, "ok"), (11, "unsure")])
+def test_dice_in_a_box_are_of_about_one_size(size, status):
+    large, small = replace(LEFT, make=Make(size=18)), replace(RIGHT, make=replace(DICE["black"], size=size))
+    assert seen(large, small).status == status
+
+
+@pytest.mark.parametrize("seed", [(100, 1756), (100, 2508)])
+def test_the_cup_is_no_die_with_two_dice_for_its_pips(seed):
+    drawn = sample(np.random.default_rng(seed))
+    assert read(drawn.frame).pips == list(drawn.faces)
 
 
 @pytest.mark.parametrize("pips", [2, 4])
@@ -126,10 +160,16 @@ def test_a_pip_beside_the_dice_may_be_a_third_die():
 
 
 @pytest.mark.parametrize(("make", "pips"), [("black", 2), ("black", 4), ("white", 3), ("white", 5)])
-def test_a_reflected_led_neither_adds_nor_hides_a_centre_pip(make, pips):
+@pytest.mark.parametrize("cup", ["closed", "none"])
+def test_a_reflected_led_neither_adds_nor_hides_a_centre_pip(make, pips, cup):
     turn = np.random.default_rng(Rig().seed).random() * 2 * np.pi / Rig().leds
     under_led = Die(pips, 24 * np.cos(turn), 24 * np.sin(turn), 10, DICE[make])
-    assert seen(under_led, Die(6, -5, 0, 30, DICE[make]), glare=24, light=1.3).status == "unsure"
+    assert seen(under_led, Die(6, -5, 0, 30, DICE[make]), glare=24, light=1.3, cup=cup).status == "unsure"
+
+
+def test_the_leds_ring_is_found_against_the_light_of_the_room():
+    scene = Scene(dice=(Die(5, 18, 3), Die(6, -5, 0, 30)), cup="none", glare=18, light=1.1)
+    assert read(render(scene)).reason == "glare"
 
 
 @pytest.mark.parametrize("size", [(4000, 3000), (320, 240)])

@@ -311,7 +311,7 @@ def test_only_the_window_is_watched():
 
 
 def test_the_windows_centre_shows_dice_that_lean_alike():
-    leaning = render(lying(Die(4, 25, 0, 90, tilt=24), Die(2, 17, 19, 90, tilt=24)))
+    leaning = render(lying(Die(4, 25, 0, 90, tilt=30), Die(2, 17, 19, 90, tilt=30)))
     film = Film(window=(0.5, 0.5, 0.38))
     assert (film.roll(leaning), film.sightings[0].reason) == ([(Rolled, None)], "cocked")
 

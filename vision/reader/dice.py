@@ -13,6 +13,7 @@ from vision.reader.tilt import is_cocked
 from vision.reading import Face, Reading, Reason
 
 LONGEST = 1280  # pixels; a larger picture is shrunk first
+UNEQUAL = 1.42  # the most by which two dice in a box differ in size: 18 mm to 14, and a tenth
 DARK = 30  # grey level
 
 
@@ -48,6 +49,9 @@ def _objection(dice: list[Die], doubts: list[Doubt], axis: complex | None) -> Re
         return "stacked"
     if doubts:
         return min((doubt.reason for doubt in doubts), key=lambda reason: reason == "unclear")
+    sizes = [die.place.size for die in dice]
+    if axis and max(sizes) > UNEQUAL * min(sizes):  # crumbs in the dark can pass for a small black die
+        return "unclear"
     return "cocked" if is_cocked([die.place for die in dice], axis) else None
 
 

@@ -11,6 +11,7 @@ from vision.reader.looks import Pixels, Place, Points
 from vision.reading import Reason
 
 BRIGHT = 0.7  # of the dice's brightness
+LED = 0.97  # a mirrored lamp outshines what it lights; a pale thread in a cloth does not
 FEWEST = 5  # three spots lie on a circle whatever they are, and a fourth may by chance
 OFF_THE_RING = 0.1  # die sides
 PIP_REACH = 0.55  # from a face's centre to the far edge of a corner pip, in die sides
@@ -28,11 +29,14 @@ def account_for_spots(picture: Pixels, dice: Sequence[Place], full: float) -> Sp
     Where the LEDs' ring runs over a face, one of them can cover a pip or pass for one and leave no other trace.
     A spot like a pip that is no LED may be all that shows of a black die in a black cup.
     """
-    spots, like_pips = _spots(picture, dice, BRIGHT * full)
-    axis = None
-    levels = picture[np.rint(spots.imag).astype(int), np.rint(spots.real).astype(int)].max(axis=1)
-    leds = spots[levels >= 0.97 * full]  # a mirrored lamp outshines what it lights; a pale thread in a cloth does not
-    if ring := _ring(leds, OFF_THE_RING * dice[0].size):
+    grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
+    spots, like_pips = _spots(grey, dice, BRIGHT * full)
+    leds = spots[picture[np.rint(spots.imag).astype(int), np.rint(spots.real).astype(int)].max(axis=1) >= LED * full]
+    tolerance, axis = OFF_THE_RING * dice[0].size, None
+    if not (ring := _ring(leds, tolerance)):  # with the lid off, they may run into the light of the room
+        leds, _ = _spots(grey, dice, LED * full)
+        ring = _ring(leds, tolerance)
+    if ring:
         centre, radius = ring
         if any(abs(abs(die.at - centre) - radius) < PIP_REACH * die.size for die in dice):
             return Spots("glare", None)
@@ -43,9 +47,9 @@ def account_for_spots(picture: Pixels, dice: Sequence[Place], full: float) -> Sp
     return Spots("unclear" if like_pips.any() and len(spots) <= PATTERN else None, axis)
 
 
-def _spots(picture: Pixels, dice: Sequence[Place], level: float) -> tuple[Points, NDArray[np.bool_]]:
+def _spots(grey: Pixels, dice: Sequence[Place], level: float) -> tuple[Points, NDArray[np.bool_]]:
     """The centres of the compact spots above `level` on no face, and which are as round and large as a pip."""
-    bright = cv2.threshold(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), level, 255, cv2.THRESH_BINARY)[1]
+    bright = cv2.threshold(grey, level, 255, cv2.THRESH_BINARY)[1]
     spots, like_pips = [], []
     for outline in cv2.findContours(bright, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         (x, y), radius = cv2.minEnclosingCircle(outline)

@@ -24,7 +24,7 @@ def render(scene: Scene, seed: int = 0) -> Pixels:
     canvas = np.asarray(cv2.LUT(_backdrop(scene), LINEAR), np.float32)
     for die in sorted(scene.dice, key=lambda die: (die.height, np.hypot(die.x, die.y)), reverse=True):
         paint_die(canvas, die, scene.rig)
-    canvas += cv2.LUT(_window(scene), BLINDING)
+    canvas += cv2.LUT(window_light(scene), BLINDING)
     light = cv2.sqrt(cv2.GaussianBlur(canvas, (2 * round(2.5 * scene.blur) + 1,) * 2, scene.blur))
     frame = cv2.convertScaleAbs(light, alpha=255 * scene.light)
     frame = cv2.remap(frame, *_lens(scene.rig.barrel), cv2.INTER_LINEAR)
@@ -52,7 +52,7 @@ def _backdrop(scene: Scene) -> Pixels:
     return picture
 
 
-def _window(scene: Scene) -> Pixels:
+def window_light(scene: Scene) -> Pixels:
     """Light that the window itself adds: reflections, wear and whatever was spilt."""
     rig, rng = scene.rig, np.random.default_rng(scene.rig.seed)
     layer = _filled((14, 14, 14))

@@ -18,6 +18,7 @@ KINDS: dict[str, Must] = {
     **dict.fromkeys(["spill", "glare", "moving", "cocked"], "either"),
     **dict.fromkeys(["no-cup", "empty", "one-die", "three-dice", "stacked"], "refuse"),
 }
+HARDSHIPS = ["dim", "bright", "soft", "peek", "open", "spill", "glare"]  # these go with any kind
 DICE_COUNTS = {"no-cup": 0, "empty": 0, "one-die": 1, "three-dice": 3}
 CUPS: list[Colour] = [(48, 70, 36), (42, 40, 105), (34, 34, 34), (70, 72, 70), (130, 148, 150), (85, 48, 32)]
 
@@ -31,14 +32,15 @@ class Sample:
     scene: Scene
 
 
-def sample(rng: Generator, kind: str | None = None) -> Sample:
-    """A labelled frame from a new rig, with new dice; two in three must be read."""
+def sample(rng: Generator, kind: str | None = None, also: int = 0) -> Sample:
+    """A labelled frame from a new rig, with new dice. Two in three must be read, unless `also` piles on hardships."""
     if kind is None:
         weights = np.array([2.25 if must == "read" else 1 for must in KINDS.values()])
         kind = str(rng.choice(list(KINDS), p=weights / weights.sum()))
-    scene = random_scene(rng, kind)
+    scene = random_scene(rng, kind, also)
+    must = "either" if also and KINDS[kind] == "read" else KINDS[kind]
     faces = tuple(sorted(die.pips for die in scene.dice))
-    return Sample(render(scene, int(rng.integers(2**32))), kind, faces, KINDS[kind], scene)
+    return Sample(render(scene, int(rng.integers(2**32))), kind, faces, must, scene)
 
 
 def random_rig(rng: Generator) -> Rig:
@@ -59,8 +61,8 @@ def random_rig(rng: Generator) -> Rig:
     )
 
 
-def random_scene(rng: Generator, kind: str = "plain") -> Scene:
-    """One of `KINDS`, with a little of the milder conditions mixed in."""
+def random_scene(rng: Generator, kind: str = "plain", also: int = 0) -> Scene:
+    """One of `KINDS`, with a little of the milder conditions mixed in, and `also` so many of `HARDSHIPS`."""
     makes = [_random_make(rng)] * 3
     if rng.random() < 0.3:
         makes[1] = _random_make(rng)
@@ -69,7 +71,10 @@ def random_scene(rng: Generator, kind: str = "plain") -> Scene:
         dice = throw(rng, [int(rng.integers(1, 7))], make, beside=dice, at_wall=kind in ("wall", "cocked"))
     scene = Scene(random_rig(rng), dice, light=rng.uniform(0.8, 1.1), blur=rng.uniform(0.5, 1.2))
     scene = replace(scene, noise=rng.uniform(1, 3), cup_at=(rng.uniform(-0.7, 0.7), rng.uniform(-0.7, 0.7)))
-    return _with_condition(rng, scene, kind)
+    scene = _with_condition(rng, scene, kind)
+    for _ in range(also):
+        scene = _with_condition(rng, scene, str(rng.choice(HARDSHIPS)))
+    return scene
 
 
 def throw(
