@@ -14,7 +14,7 @@ from vision.reading import Reason
 COARSE, FINE = (200, 64), (384,)  # the longer sides of the copies that the finder searches
 SMALL = 1 / 13  # of the picture's longer side: beside a die as small, the coarse search could miss a smaller one
 MOST_PLACES = 40
-WORTH_A_LOOK, FAINT = 0.1, 0.3  # the finder's odds
+WORTH_A_LOOK, FAINT = 0.03, 0.3  # the finder's odds; a die that is overlooked could leave a false pair
 PLAIN = 0.97  # odds that need no further look
 SURE = 0.8  # the mean odds of one face, over four looks
 
@@ -57,7 +57,7 @@ def _places(picture: Pixels, found: list[Die]) -> Iterator[tuple[float, Place]]:
     """Goes on to the slower, fine search unless two large dice have been found meanwhile."""
     yield from find(picture, COARSE, WORTH_A_LOOK)
     if len(found) < 2 or min(die.place.size for die in found) < SMALL * max(picture.shape):
-        yield from find(picture, FINE, 2 * WORTH_A_LOOK)
+        yield from find(picture, FINE, FAINT / 2)
 
 
 def _has_room(place: Place, dice: list[Die], ratio: float) -> bool:
@@ -79,7 +79,7 @@ def _examine(picture: Pixels, place: Place, found: float) -> Die | Doubt | None:
     verdict = VERDICTS[best]
     if found < FAINT and (isinstance(verdict, str) or odds[best] < 0.5):  # neither network makes out a die
         return None
-    if not isinstance(verdict, str) and odds[best] >= SURE:
+    if not isinstance(verdict, str) and odds[best] >= (PLAIN if found < FAINT else SURE):
         pose = gauge(picture, place)
         if margin(picture, pose, verdict) >= MARGIN:
             return Die(pose, verdict)
