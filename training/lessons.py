@@ -45,10 +45,9 @@ class Pictures:
         """Places that the finder would show to the judge, although no die lies there."""
         found = []
         for index in range(0, len(self.frames), 1 + len(self.frames) // 20_000):
-            dice = self.things["at"][index][self.is_die[index]] @ (1, 1j)
-            places = [
-                place for _, place in find(self.frames[index], (288, 116), 0.05) if np.all(abs(dice - place.at) > 25)
-            ]
+            frame, dice = self.frames[index], self.things["at"][index][self.is_die[index]] @ (1, 1j)
+            proposed = sorted(find(frame, 288, 0.05) + find(frame, 116, 0.05), key=lambda each: -each[0])
+            places = [place for _, place in proposed if np.all(abs(dice - place.at) > 25)]
             found += [(index, np.array([place.at.real, place.at.imag]), place.size) for place in places[:4]]
         return found
 

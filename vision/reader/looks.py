@@ -6,7 +6,6 @@ Points and directions are complex numbers, x + iy in the picture's pixels.
 import cmath
 import math
 import threading
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -43,20 +42,16 @@ class Pose(Place):
     bears: float  # the odds that another die lies on this one
 
 
-def find(picture: Pixels, sides: Sequence[int], least: float) -> list[tuple[float, Place]]:
-    """Places with odds of at least `least`, the likeliest first; one die gives several.
-
-    Searches copies of the picture whose longer sides are `sides`, largest first.
-    """
-    places, copy = [], picture
-    for side in sides:
-        copy, scale = fitted(copy, side), side / max(picture.shape[:2])
-        whole_cells = cv2.copyMakeBorder(copy, 0, -copy.shape[0] % CELL, 0, -copy.shape[1] % CELL, cv2.BORDER_REPLICATE)
-        cells = run("finder", for_finder(np.asarray(whole_cells, np.uint8)))
-        for row, column in np.argwhere(cells[0] > math.log(least / (1 - least))).tolist():
-            logit, x, y, growth = cells[:, row, column].tolist()
-            at = complex(column + x + 0.5, row + y + 0.5) * CELL / scale - (0.5 + 0.5j)
-            places.append((_odds(logit), Place(at, TYPICAL * math.exp(growth) / scale, 1)))
+def find(picture: Pixels, side: int, least: float) -> list[tuple[float, Place]]:
+    """Places with odds of at least `least`, likeliest first, on a copy `side` pixels long. A die gives several."""
+    copy, scale = fitted(picture, side), side / max(picture.shape[:2])
+    whole_cells = cv2.copyMakeBorder(copy, 0, -copy.shape[0] % CELL, 0, -copy.shape[1] % CELL, cv2.BORDER_REPLICATE)
+    cells = run("finder", for_finder(np.asarray(whole_cells, np.uint8)))
+    places = []
+    for row, column in np.argwhere(cells[0] > math.log(least / (1 - least))).tolist():
+        logit, x, y, growth = cells[:, row, column].tolist()
+        at = complex(column + x + 0.5, row + y + 0.5) * CELL / scale - (0.5 + 0.5j)
+        places.append((_odds(logit), Place(at, TYPICAL * math.exp(growth) / scale, 1)))
     return sorted(places, key=lambda found: -found[0])
 
 

@@ -11,9 +11,9 @@ from vision.reader.looks import VERDICTS, Floats, Pixels, Place, Pose, find, gau
 from vision.reader.pips import MARGIN, margin
 from vision.reading import Reason
 
-COARSE, FINE = (200, 64), (384,)  # the longer sides of the copies that the finder searches
-SMALL = 1 / 13  # of the picture's longer side: beside a die as small, the coarse search could miss a smaller one
-MOST_PLACES = 40
+USUAL, COARSE, FINE = 192, 64, 384  # the longer sides of the copies that the finder searches
+SMALL, LARGE = 1 / 13, 1 / 6  # of the picture's longer side: beside dice beyond these, the usual search could miss one
+MOST_PLACES, MOST_FAINT = 40, 10  # in one picture; a patterned cloth has faint ones without end
 WORTH_A_LOOK, FAINT = 0.03, 0.3  # the finder's odds; a die that is overlooked could leave a false pair
 PLAIN = 0.97  # odds that need no further look
 SURE = 0.8  # the mean odds of one face, over four looks
@@ -40,10 +40,10 @@ def search(picture: Pixels) -> tuple[list[Die], list[Doubt]]:
     for odds, place in _places(picture, dice):
         if not _has_room(place, dice, 2.2 if odds > 0.5 else 1.6) or any(_same(place, old) for old in tried):
             continue
-        if len(tried) == MOST_PLACES:
+        if len(tried) >= (MOST_FAINT if odds < FAINT else MOST_PLACES):
             if odds > 0.5:
                 doubts.append(Doubt(place, "unclear"))
-            break
+            continue
         tried.append(place)
         match _examine(picture, place, odds):
             case Die() as die if _has_room(die.place, dice, 2.2):
@@ -54,8 +54,10 @@ def search(picture: Pixels) -> tuple[list[Die], list[Doubt]]:
 
 
 def _places(picture: Pixels, found: list[Die]) -> Iterator[tuple[float, Place]]:
-    """Goes on to the slower, fine search unless two large dice have been found meanwhile."""
-    yield from find(picture, COARSE, WORTH_A_LOOK)
+    """Goes on to larger dice and to smaller ones, unless two of the usual size have been found meanwhile."""
+    yield from find(picture, USUAL, WORTH_A_LOOK)
+    if len(found) < 2 or max(die.place.size for die in found) > LARGE * max(picture.shape):
+        yield from find(picture, COARSE, WORTH_A_LOOK)
     if len(found) < 2 or min(die.place.size for die in found) < SMALL * max(picture.shape):
         yield from find(picture, FINE, FAINT / 2)
 

@@ -7,13 +7,14 @@ from dataclasses import replace
 from vision.reader.looks import Pose
 
 NEAREST = 4  # the fewest die sides from the lens to the dice
-COCKED = 0.28  # radians, roughly
+IN_A_BOX, ELSEWHERE = 0.28, 0.34  # radians, roughly; seen at a slant, flat dice differ more
 
 
 def is_cocked(dice: Sequence[Pose], axis: complex | None) -> bool:
     """Holds each die against the others, and against a flat one at the vanishing point `axis`, if that is known."""
     flat = [replace(dice[0], at=axis, lean=0, stretch=0)] if dice and axis else []
-    return any(_tilt(one, other) > COCKED for one, other in itertools.combinations([*dice, *flat], 2))
+    most = IN_A_BOX if axis else ELSEWHERE
+    return any(_tilt(one, other) > most for one, other in itertools.combinations([*dice, *flat], 2))
 
 
 def _tilt(one: Pose, other: Pose) -> float:
