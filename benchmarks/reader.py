@@ -77,14 +77,16 @@ class Tally:
     def summary(self):
         pictures = sum(count.total() for count in self.kinds.values())
         right, readable = self.readable["right"], self.readable.total()
-        return f"{self.wrong} wrong in {pictures}; read {right} of {readable} ({right / max(readable, 1):.2%})"
+        share = f"; read {right} of {readable} ({right / readable:.2%})" if readable else ""
+        return f"{self.wrong} wrong in {pictures}{share}"
 
     def report(self, title):
         print(f"\n{title}: {self.summary()}")
         for kind, count in sorted(self.kinds.items()):
             print(f"  {kind:14}", *(f"{name} {count[name]:<5}" for name in ("right", "refused", "miscounted", "WRONG")))
         shares = (f"{face}: {1 - count['right'] / count.total():.2%}" for face, count in sorted(self.faces.items()))
-        print("  not read, of the readable pictures that show a", ", ".join(shares), flush=True)
+        if self.faces:
+            print("  not read, of the readable pictures that show a", ", ".join(shares), flush=True)
 
 
 def labelled(folder):
@@ -156,7 +158,7 @@ def main():
     parser.add_argument("--generate", type=int, metavar="N", help="frames; 30,000 if no folder is given, else none")
     parser.add_argument("--kind", choices=KINDS, help="generate this condition alone")
     parser.add_argument("--also", type=int, default=0, metavar="N", help="further hardships in every generated frame")
-    parser.add_argument("--seed", type=int, default=31)
+    parser.add_argument("--seed", type=int, default=32)
     parser.add_argument("--jobs", type=int, default=1, help="processes for the generated frames")
     args = parser.parse_args()
     for folder in args.folders:

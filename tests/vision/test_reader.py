@@ -172,6 +172,12 @@ def test_the_leds_ring_is_found_against_the_light_of_the_room():
     assert read(render(scene)).reason == "glare"
 
 
+def test_a_window_too_white_to_show_the_leds_is_glare():
+    turn = np.random.default_rng(Rig().seed).random() * 2 * np.pi / Rig().leds
+    under_led = Die(5, 24 * np.cos(turn), 24 * np.sin(turn), 10)
+    assert seen(under_led, Die(6, -5, 0, 30), glare=24, light=1.6, cup="none").reason == "glare"
+
+
 @pytest.mark.parametrize("size", [(4000, 3000), (320, 240)])
 def test_any_size_is_read_in_its_own_pixels(size):
     reading = read(cv2.resize(render(PAIR), size, interpolation=cv2.INTER_LINEAR))

@@ -7,11 +7,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.reader.looks import Pixels, Place, Points
+from vision.reader.looks import Pixels, Place, Points, cut
 from vision.reading import Reason
 
 BRIGHT = 0.7  # of the dice's brightness
 LED = 0.97  # a mirrored lamp outshines what it lights; a pale thread in a cloth does not
+BOX, BLOWN = 80, 245  # grey levels
 FEWEST = 5  # three spots lie on a circle whatever they are, and a fourth may by chance
 OFF_THE_RING = 0.1  # die sides
 PIP_REACH = 0.55  # from a face's centre to the far edge of a corner pip, in die sides
@@ -36,6 +37,8 @@ def account_for_spots(picture: Pixels, dice: Sequence[Place], full: float) -> Sp
     if not (ring := _ring(leds, tolerance)):  # with the lid off, they may run into the light of the room
         leds, _ = _spots(grey, dice, LED * full)
         ring = _ring(leds, tolerance)
+    if not ring and _is_blown_out(grey, dice):
+        return Spots("glare", None)
     if ring:
         centre, radius = ring
         if any(abs(abs(die.at - centre) - radius) < PIP_REACH * die.size for die in dice):
@@ -45,6 +48,13 @@ def account_for_spots(picture: Pixels, dice: Sequence[Place], full: float) -> Sp
         if abs(leds.mean() - centre) < radius / 2 and all(abs(die.at - centre) < radius for die in dice):
             axis = centre
     return Spots("unclear" if like_pips.any() and len(spots) <= PATTERN else None, axis)
+
+
+def _is_blown_out(grey: Pixels, dice: Sequence[Place]) -> bool:
+    """Whether a window, in the dark of its box, is so white around a die that no LED would show in it."""
+    if grey[:: max(len(grey) - 1, 1), :: max(grey.shape[1] - 1, 1)].max() > BOX:
+        return False
+    return any((cut(grey, die.at, die.size / 10, 1j * die.size / 10, 24) >= BLOWN).mean() > 0.4 for die in dice)
 
 
 def _spots(grey: Pixels, dice: Sequence[Place], level: float) -> tuple[Points, NDArray[np.bool_]]:
