@@ -158,7 +158,7 @@ def main():
     parser.add_argument("--generate", type=int, metavar="N", help="frames; 30,000 if no folder is given, else none")
     parser.add_argument("--kind", choices=KINDS, help="generate this condition alone")
     parser.add_argument("--also", type=int, default=0, metavar="N", help="further hardships in every generated frame")
-    parser.add_argument("--seed", type=int, default=32)
+    parser.add_argument("--seed", type=int, default=35)
     parser.add_argument("--jobs", type=int, default=1, help="processes for the generated frames")
     args = parser.parse_args()
     for folder in args.folders:

@@ -79,6 +79,7 @@ def test_faces_say_where_the_dice_lie():
         (Scene(dice=(LEFT, Die(4, 24, 0, 90, tilt=34))), "unsure", "cocked"),
         (Scene(dice=(LEFT, Die(4, 24, 0, -90, tilt=34))), "unsure", "cocked"),
         (Scene(dice=(LEFT, replace(RIGHT, smear=(6, 3)))), "unsure", "moving"),
+        (Scene(dice=(LEFT, RIGHT, Die(5, 8, 22, smear=(6, 3)))), "unsure", "unclear"),
         (replace(PAIR, glare=18), "unsure", "glare"),
         (replace(PAIR, light=0.005), "unsure", "dark"),
     ],
