@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from training.paint import SIDE, between, unit
+from training.scenes import NOTHING
 from vision.reader.looks import CELL, CROP, FACE, TYPICAL, VERDICTS, find, for_finder, for_judge
 
-NOTHING = np.array([verdict == "nothing" for verdict in VERDICTS])
 PIPS = np.array([isinstance(verdict, int) for verdict in VERDICTS])
 LEVELS = np.arange(256) / 255
 ZOOMS = [(0.7, 1.1), (0.9, 1.3), (1, 1.6), (1, 1.6), (1.5, 3.5)]  # at 1, the finder sees the whole picture

@@ -7,8 +7,7 @@ import numpy as np
 
 from training.cube import Die
 from training.paint import SIDE, unit
-from training.scenes import MOST, THING, fair_verdicts
-from vision.reader.looks import VERDICTS
+from training.scenes import MOST, THING, decoy, fair_verdicts
 from vision.synth import DICE, KINDS, random_scene, render
 from vision.synth.render import CRUMB, LED_RING, window_light
 from vision.synth.scene import CUP_RADIUS, HEIGHT, WIDTH
@@ -51,13 +50,12 @@ def rig_scene(rng):
     turns = (np.arange(rig.leds) + np.random.default_rng(rig.seed).random()) * 2 * np.pi / rig.leds
     leds = [seen((*unit(turn) * (scene.glare or LED_RING), 0)) for turn in rng.permutation(turns)]
     things = [_die(die, scene, seen, frame, leds) for die in scene.dice]
-    nothing = [verdict == "nothing" for verdict in VERDICTS]
     for at in [seen((*rig.board_at, 0)), *(led for led in leds if np.all((led > 0) & (led < SIDE)))][:3]:
-        things.append((at, 15 * rig.scale * scale * np.eye(2, 3), nothing, False, True))
+        things.append(decoy(at, 15 * rig.scale * scale))
     for at in _among_crumbs(rng, scene):
-        things.append((seen((*at, 0)), rng.uniform(10, 16) * rig.scale * scale * np.eye(2, 3), nothing, False, True))
+        things.append(decoy(seen((*at, 0)), rng.uniform(10, 16) * rig.scale * scale))
     if rng.random() < 0.4:  # the whole cup, with the dice for its pips
-        things.append((seen((0, 0, 0)), 2 * CUP_RADIUS * rig.scale * scale * np.eye(2, 3), nothing, False, True))
+        things.append(decoy(seen((0, 0, 0)), 2 * CUP_RADIUS * rig.scale * scale))
     return frame, np.concatenate([np.array(things, THING), np.zeros(MOST - len(things), THING)])
 
 

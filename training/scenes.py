@@ -20,6 +20,7 @@ THING = np.dtype(
         ("decoy", "?"),
     ]
 )
+NOTHING = np.array([verdict == "nothing" for verdict in VERDICTS])
 GRID = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
 
 
@@ -57,8 +58,13 @@ def scene(rng, makes):
         fair = fair_verdicts(die, frame, (glare[y, x] > 0.45).sum(), smear, excuses[row])
         things[row] = die.at, die.axes, fair, die.bears, False
     for row, (at, side) in zip(range(len(dice), MOST), decoys, strict=False):
-        things[row] = at, side * np.eye(2, 3), [verdict == "nothing" for verdict in VERDICTS], False, True
+        things[row] = decoy(at, side)
     return frame, things
+
+
+def decoy(at, side):
+    """The THING for a place that only looks like a die."""
+    return at, side * np.eye(2, 3), NOTHING, False, True
 
 
 def fair_verdicts(die, frame, blinded, smear, excuses=()):
