@@ -79,13 +79,16 @@ def _examine(picture: Pixels, place: Place, found: float) -> Die | Doubt | None:
         return None
     best = 1 + int(np.argmax(odds[1:]))
     verdict = VERDICTS[best]
+    nothing, one = odds[:2].tolist()
     if found < FAINT and (isinstance(verdict, str) or odds[best] < 0.5):  # neither network makes out a die
         return None
-    if not isinstance(verdict, str) and odds[best] >= (PLAIN if found < FAINT else SURE):
+    if isinstance(verdict, str):
+        return Doubt(place, cast(Reason, verdict), nothing, one)
+    if odds[best] >= (PLAIN if found < FAINT else SURE):
         pose = gauge(picture, place)
         if margin(picture, pose, verdict) >= MARGIN:
             return Die(pose, verdict)
-    return Doubt(place, cast(Reason, verdict) if isinstance(verdict, str) else "unclear", *odds[:2].tolist())
+    return Doubt(place, "unclear", nothing, one)
 
 
 def _deliberate(picture: Pixels, place: Place, dismissal: float) -> tuple[Floats, Place]:
