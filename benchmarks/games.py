@@ -11,10 +11,10 @@ from contextlib import closing
 from itertools import cycle, islice
 from pathlib import Path
 
-from companion.game import commands as do
-from companion.game.history import advance
 from companion.game.rules import PRESETS
-from companion.game.view import view
+from companion.referee import commands as do
+from companion.referee.history import advance
+from companion.referee.view import view
 from companion.store import Store
 from companion.table import Table
 from tests.support import chance

@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from companion.app import Options, Service
-from companion.game import commands as do
+from companion.referee import commands as do
 
 PAGES, PRESSES = 30, 500
 

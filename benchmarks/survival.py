@@ -19,8 +19,8 @@ from pathlib import Path
 from companion.app import Options, Service
 from companion.archive.games import Archive
 from companion.config.settings import Pins
-from companion.game import commands as do
-from companion.game.errors import Refused
+from companion.referee import commands as do
+from companion.refusals import Refused
 from companion.store import Store
 from companion.table import Table
 from tests.support.history import fill

@@ -2,24 +2,27 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from msgspec.structs import replace
 
-from companion.game import commands as do
-from companion.game import referee
-from companion.game.errors import Refused
-from companion.game.history import advance, has_moved_since
-from companion.game.legal import is_pi_move, objection
-from companion.game.public import Choice, Fault, Refusal, View
-from companion.game.referee import Facts, Unused
 from companion.game.rules import Dice, Rules
-from companion.game.state import Game
-from companion.game.view import BoxState, view
+from companion.referee import commands as do
+from companion.referee import legal, live, strip
+from companion.referee.history import advance, has_moved_since
+from companion.referee.live import Facts, Unused
+from companion.referee.names import shown_name
+from companion.referee.public import Choice, Fault, Refusal, TurnOptions, View
+from companion.referee.timeline import Timeline
+from companion.referee.view import BoxState, view
+from companion.refusals import Refused
 from companion.store import Store
 
 log = logging.getLogger(__name__)
+
+LAST_LANDING = 5.0  # seconds for which dice that were away when Stand ended the game may still come down
 
 
 class Table:
@@ -28,9 +31,10 @@ class Table:
     Any thread may call any method: they take turns at one lock. `view` can be read without it.
     """
 
-    def __init__(self, store: Store, house: Rules | None = None) -> None:
+    def __init__(self, store: Store, house: Rules | None = None, clock: Callable[[], float] = time.monotonic) -> None:
         """`house` is played where `new` names no rules."""
-        self._store, self._house = store, house
+        self._store, self._house, self._clock = store, house, clock
+        self._pressed_at = clock()
         self._lock = threading.RLock()
         self._listeners: list[Callable[[View], None]] = []
         self._box = BoxState(camera="none")
@@ -51,7 +55,7 @@ class Table:
     def submit(self, command: do.Command, at: int | None = None) -> View:
         """A person's command. With `at`, only if the game has not moved on since that seq."""
         with self._at(at):
-            if referee.is_camera_only(command):
+            if live.is_camera_only(command):
                 raise Refused("camera-only")
             if command.do in self.view.pi_moves:
                 raise Refused("pi-move")
@@ -64,34 +68,43 @@ class Table:
     def why_not(self, move: str) -> str | None:
         """The kind of refusal that a person would get for that move, if any."""
         with self._lock:
-            if self._game is None:
+            if self._timeline is None:
                 return "no-game"
-            if is_pi_move(self._game, move):
+            if legal.is_pi_move(self._timeline, move):
                 return "pi-move"
-            return objection(self._game, move, blind=self._box.camera is not None)
+            return legal.objection(self._timeline, move, blind=self._box.camera is not None)
 
     def pi_peek(self) -> tuple[View, Dice | None]:
         """All that the Pi's player gets: the public view, and the roll that was made for it."""
         with self._lock:
-            game = self._game
-            cup = game.round.cup if game and is_pi_move(game, "bid") else None
+            timeline = self._timeline
+            may_peek = timeline and "bid" in self.view.pi_moves and "lift" not in self.view.pi_moves
+            cup = timeline.game.round.cup if timeline and may_peek else None
             return self.view, cup.dice if cup else None
 
     def roll_seq(self) -> int | None:
-        """When this turn's roll landed. After an undo it is not the latest shake."""
-        game = self._game
-        return game.round.cup.landed if game and game.round.cup else None
+        """When this turn's roll was last read. After an undo it is not the latest shake."""
+        cup = self._timeline and self._timeline.game.round.cup
+        return cup.roll if cup else None
+
+    def turn_options(self, entry: int) -> TurnOptions:
+        """What a turn of the strip can be changed to. It holds up no move."""
+        if (head := self._store.head) is None:
+            raise Refused("no-game")
+        return strip.options(head.state.timeline, entry, [shown_name(name) for name in head.state.names])
 
     def sight(self, dice: Dice | None, reason: str | None, *, shaken: bool, photo: bytes = b"") -> None:
         """Dice at rest. The game ignores what it has no use for, such as dice knocked after the bid."""
         with self._lock:
             self._box = replace(self._box, away=False)
-            if self._game is None:
+            if self._timeline is None:
                 return self.refresh()
+            if self._timeline.game.over and self._clock() - self._pressed_at > LAST_LANDING:
+                self.remark(do.Back())
             try:
-                self._accept(referee.sighted(self._game, dice, reason, shaken=shaken), photo)
+                self._accept(live.sighted(self._timeline, dice, reason, shaken=shaken), photo)
             except Refused:
-                self._unused = referee.unused(self._store.seq, dice, reason, photo, shaken=shaken)
+                self._unused = live.unused(self._store.seq, dice, reason, photo, shaken=shaken)
                 self.refresh()
             else:
                 self._unused = self._unused and Unused(self._unused.after)  # it no longer shows what lies there
@@ -133,18 +146,18 @@ class Table:
     def photo(self) -> bytes | None:
         """The photo of the standing verdict: the only one that can be asked for during a game."""
         with self._lock:
-            verdict = self._game and self._game.verdict
-            return self._store.photos.get(verdict.seen) if verdict and verdict.seen else None
+            verdict = self._timeline and self._timeline.verdict
+            return self._store.photos.get(verdict.roll) if verdict and verdict.roll else None
 
     def note_live_picture(self) -> None:
         """It may show dice that were never lifted, so undo must not bring their round back."""
         with self._lock:
             self.require_between_games()
-            if self._game and self._store.kept("pictured") != self._store.seq:
+            if self._timeline and self._store.kept("pictured") != self._store.seq:
                 self._store.keep("pictured", self._store.seq)
 
     def require_between_games(self) -> None:
-        if self._game and not self._game.over:
+        if self._timeline and not self._timeline.game.over:
             raise Refused("game-on")
 
     @contextmanager
@@ -168,8 +181,8 @@ class Table:
                     log.exception("A listener failed")
 
     @property
-    def _game(self) -> Game | None:
-        return self._store.head.state if self._store.head else None
+    def _timeline(self) -> Timeline | None:
+        return self._store.head.state.timeline if self._store.head else None
 
     @contextmanager
     def _at(self, at: int | None) -> Iterator[None]:
@@ -187,21 +200,23 @@ class Table:
     def _accept(self, command: do.Command, photo: bytes = b"") -> View:
         store, before = self._store, self._store.head
         facts = Facts(self._box.camera is not None, self._box.away, store.kept("pictured") or 0, self._house)
-        row = advance(before, referee.complete(before, command, facts), store.seq + 1, store.row)
+        row = advance(before, live.complete(before, command, facts), store.seq + 1, store.row)
         store.append(row, photo)
+        if isinstance(command, do.Stand):
+            self._pressed_at = self._clock()
         if before and isinstance(command, do.Undo):
-            self._unused = referee.unused_after_undo(self._unused, before, row)
+            self._unused = live.unused_after_undo(self._unused, before, row)
             self._use_unused_look()
         self.refresh()
         return self.view
 
     def _use_unused_look(self) -> None:
-        if self._game and self._unused and self._unused.applies_to(self._game):
+        if self._timeline and self._unused and self._unused.applies_to(self._timeline):
             self._accept(self._unused.look, self._unused.photo)
 
     def _build_view(self) -> View:
-        store, game = self._store, self._game
-        seen = game.verdict.seen if game and game.verdict else None
+        store, timeline = self._store, self._timeline
+        seen = timeline.verdict.roll if timeline and timeline.verdict else None
         pictured = store.row(seen) if seen and seen in store.photos else None
         storage = ["not-saved"] * (not store.saving) + ["backup-restored"] * store.restored
         box = replace(

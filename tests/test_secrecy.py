@@ -8,9 +8,9 @@ from typing import NamedTuple
 import pytest
 
 from companion.box.sightings import Sightings
-from companion.game import commands as do
-from companion.game.errors import Refused
 from companion.game.rules import PRESETS, RANKING
+from companion.referee import commands as do
+from companion.refusals import Refused
 from tests.support import chance
 from tests.support.rig import Rig
 from tests.support.tables import Clock
@@ -153,5 +153,5 @@ def test_no_roll_that_was_seen_after_the_end_is_ever_judged(serve):
 
 
 def test_that_check_would_notice_one(serve, monkeypatch):
-    monkeypatch.setattr("companion.game.exposure.has_exposed_roll", lambda *_: False)
+    monkeypatch.setattr("companion.referee.exposure.in_play", lambda _: 0)
     assert rolls_that_came_back(serve(), 30) != set()

@@ -3,8 +3,8 @@ import threading
 import pytest
 
 from companion.box.sightings import Sightings
-from companion.game import commands as do
-from companion.game.errors import Refused
+from companion.referee import commands as do
+from companion.refusals import Refused
 from tests.support.tables import notices, play_round, roll, start
 from vision.messages import Changed, Health, Opened, Rolled
 

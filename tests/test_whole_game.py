@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from companion.game import commands as do
+from companion.referee import commands as do
 from tests.support.tables import FRAMES, Follower, notices
 
 NO_CUP = "00"

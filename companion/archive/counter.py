@@ -10,7 +10,7 @@ import msgspec
 from companion.archive.summary import SUMMARY_FORMAT, Summary, summarise
 from companion.archive.totals import Players, Totals
 from companion.errors import StorageError
-from companion.game.history import Row
+from companion.referee.state import Row
 from companion.store import Store
 from companion.store.progress import Work, giving_way
 
@@ -62,7 +62,12 @@ class GameCounter:
                 self._with_current = self._totals.copy()
                 if self._head:
                     self._with_current.abandoned.pop(self._head.game, None)
-                if self._head and self._head.state.over and (found := self.summary(self._head.game)) and found[1].ended:
+                if (
+                    self._head
+                    and self._head.state.game.over
+                    and (found := self.summary(self._head.game))
+                    and found[1].ended
+                ):
                     self._with_current.add(self._head.game, *found)
             return self._with_current, self.work
 
@@ -107,6 +112,6 @@ class GameCounter:
         changed = set(self._store.games_since(self._head.seq if self._head else 0))
         if changed != {head.game}:
             self._waiting = sorted({*changed, *self._waiting} - {head.game})
-        if changed != {head.game} or head.state.over or (seen and seen.state.over):
+        if changed != {head.game} or head.state.game.over or (seen and seen.state.game.over):
             self._with_current = None
         self._head = head

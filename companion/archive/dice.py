@@ -1,16 +1,11 @@
 """Are these dice fair? Which rolls are an unbiased sample, and what their counts show."""
 
 from collections import Counter
-from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
 
-from companion.game import commands as do
-from companion.game.history import Row
-from companion.game.legal import answered
-from companion.game.rules import Dice
-from companion.game.state import Bidding, Game
+from companion.archive.played import Played
 
 Faces = tuple[int, ...]  # how often 1 to 6 lay on top
 Fairness = Literal["too-few", "fair", "doubtful", "loaded"]
@@ -40,51 +35,16 @@ def judge(faces: Faces) -> DiceStatistics:
     return DiceStatistics(faces, rolls, "fair" if rolls >= FEWEST_TO_TRUST else "too-few")
 
 
-def count_faces(line: list[Row]) -> Faces:
-    """Of a game's line of play, oldest first. Players choose what to lift and to roll again, but not a first roll."""
-    game = line[-1].state
-    if not (game.over and (game.rules.recap or game.rules.open)):
+def count_faces(played: Played) -> Faces:
+    """Of each turn's first roll. Players choose what to lift and to roll again, but not that."""
+    if not (played.finish and (played.rules.recap or played.rules.open)):
         return NO_FACES
-    counts = Counter(face for dice in _first_rolls(line) for face in dice)
+    counts, shown = Counter[int](), None
+    for one in played.rounds.values():
+        firsts, opening = [throw for throw in one.throws if throw.first], one.throws[:2]
+        # A round that opens with the dice of the verdict before, and one roll too many, began with a jostle.
+        if played.rules.rolls == 1 and len(opening) == 2 and opening[0].dice == shown and not opening[1].first:
+            firsts[:1] = opening[1:] if shown else []
+        counts.update(face for throw in firsts for face in throw.dice or ())
+        shown = one.verdict.dice if one.verdict else None
     return tuple(counts[face] for face in range(1, 7))
-
-
-def _first_rolls(line: list[Row]) -> list[Dice]:
-    rolls: dict[int, Dice | None] = {}  # by seq
-    first: set[int] = set()
-    early_press = 0  # seq
-    for before, row in pairwise(line):
-        game, appeal = before.state, row.state.appeal
-        is_answer = isinstance(row.command, do.Roll | do.Answer) and row.command != do.Lift(unbid=True)
-        if isinstance(row.command, do.Previous) or (is_answer and answered(game) is not game):
-            first.discard(min((seq for seq in rolls if seq > early_press), default=0))  # it was the bidder's last
-            game = answered(game)
-        match row.command:
-            case do.Roll(dice, again=again, excused=excused):
-                rolls[row.seq] = dice
-                if excused and (jostle := _jostle(game)):
-                    first = first - {jostle} | {row.seq}
-                elif _turn_begins(game) and not again:
-                    first.add(row.seq)
-            case do.Bid(early=True) | do.Stand(early=True):
-                early_press = row.seq
-            case do.Next():
-                first.add(max(rolls.keys() - first, default=0))
-            case do.Carried():
-                began_a_turn = (story := game.story("carried")) and story.unrolled
-                first.discard(max(first if began_a_turn else rolls, default=0))
-            case do.Enter(dice) if dice and appeal and appeal.seen in rolls:
-                rolls[appeal.seen] = dice
-    return [dice for seq in first if (dice := rolls.get(seq))]
-
-
-def _jostle(game: Game) -> int | None:
-    """The seq of a round's first landing, if it showed the dice of the verdict before: the cup was only moved."""
-    cup, verdict = game.round.cup, game.verdict
-    return cup.landed if cup and verdict and cup.rolls == 1 and cup.dice and cup.dice == verdict.dice else None
-
-
-def _turn_begins(game: Game) -> bool:
-    """Whether the next roll is the first of a turn."""
-    each_roll_passes_the_turn = game.rules.bids == "spoken" and isinstance(game.round.phase, Bidding)
-    return game.round.cup is None or each_roll_passes_the_turn

@@ -1,17 +1,17 @@
 """Deleting a player, or everything. It takes long, so it runs beside play, and goes on after a kill."""
 
 import hashlib
+import itertools
 import threading
 from functools import partial
-from typing import Any
 
-import msgspec
+from msgspec.structs import replace
 
 from companion.archive.counter import GameCounter
-from companion.game.errors import Refused
-from companion.game.history import Row
-from companion.game.names import FORGOTTEN, LONGEST_NAME, name_key
-from companion.game.state import NAME_FIELDS
+from companion.referee import commands as do
+from companion.referee.names import LONGEST_NAME, name_key, shown_name
+from companion.referee.state import Row
+from companion.refusals import Refused
 from companion.store import Store
 from companion.table import Table
 
@@ -62,13 +62,14 @@ class Forgetter:
 
     def _rename(self, game: int, digest: str) -> bool:
         found = self._counter.summary(game)
-        names = [tally.name for tally in found[1].tallies] if found else []
-        theirs = [name for name in names if _digest(name) == digest]
-        if theirs:
-            stand_ins = (f"{FORGOTTEN}{number}" for number in range(1, len(names) + 2))
-            stand_in = next(one for one in stand_ins if one not in names)
-            self._store.rewrite(game, partial(_renamed, key=name_key(theirs[0]), stand_in=stand_in))
-        return bool(theirs)
+        if not (found and any(_digest(name) == digest for name in found[1].names)):
+            return False
+        rows = [row for row in self._store.rows(game) if row.state.named == row.seq]
+        seats = {seat for seat, name in enumerate(rows[-1].state.names) if _digest(str(name)) == digest}
+        taken = {shown_name(name) for row in rows for name in row.state.names}
+        number = next(number for number in itertools.count(1) if shown_name(number) not in taken)
+        self._store.rewrite(game, partial(_without, digest=digest, seats=seats, number=number))
+        return True
 
     def _pending(self) -> list[tuple[str, int]]:
         return [(digest, seq) for digest, seq in self._store.kept(_PENDING) or ()]
@@ -79,12 +80,15 @@ def _digest(name: str) -> str:
     return hashlib.sha256(name_key(name).encode()).hexdigest()
 
 
-def _renamed(row: Row, key: str, stand_in: str) -> Row:
-    def walk(value: Any, holds_names: bool) -> Any:
-        if isinstance(value, dict):
-            return {k: v if k == "rules" else walk(v, k in NAME_FIELDS) for k, v in value.items()}
-        if isinstance(value, list | tuple):
-            return [walk(item, holds_names) for item in value]
-        return stand_in if holds_names and isinstance(value, str) and name_key(value) == key else value
-
-    return msgspec.convert(walk(msgspec.to_builtins(row), False), Row)
+def _without(row: Row, digest: str, seats: set[int], number: int) -> Row:
+    """That name, and any that its seats had before. Only a row that gave a name is stored with any."""
+    names = [
+        number if seat in seats or _digest(str(name)) == digest else name for seat, name in enumerate(row.state.names)
+    ]
+    command, shown = row.command, [shown_name(name) for name in names]
+    if isinstance(command, do.New):
+        entrants = zip(command.players, shown, strict=True)
+        command = replace(command, players=tuple(n if isinstance(e, str) else replace(e, name=n) for e, n in entrants))
+    elif isinstance(command, do.Join | do.Rename) and row.act.player is not None:
+        command = replace(command, **{"player" if isinstance(command, do.Join) else "name": shown[row.act.player]})
+    return replace(row, command=command, state=replace(row.state, names=tuple(names)))

@@ -14,8 +14,8 @@ from companion.archive.summary import Tally
 from companion.archive.tonight import TonightStart
 from companion.archive.totals import ListedGame, Totals
 from companion.errors import NotFound
-from companion.game.errors import Refused
-from companion.game.history import Row
+from companion.referee.state import Row
+from companion.refusals import Refused
 from companion.store import Store
 from companion.store.progress import Work
 from companion.table import Table
@@ -87,9 +87,9 @@ class Archive:
 
     def recap(self, game: int) -> Recap:
         rows = self._past(game)
-        if not rows[-1].state.over:
+        if not rows[-1].state.game.over:
             raise Refused("game-on")
-        if not rows[-1].state.rules.recap:
+        if not rows[-1].state.game.rules.recap:
             raise Refused("no-recap")
         return recap(rows)
 
@@ -116,7 +116,7 @@ class Archive:
         rows, head = list(self._store.rows(game)), self._store.head
         if not rows or head is None:
             raise NotFound
-        if head.game == game and not rows[-1].state.over:
+        if head.game == game and not rows[-1].state.game.over:
             raise Refused("game-on")
         return rows
 

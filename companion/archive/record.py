@@ -1,41 +1,44 @@
 """A game as JSON Lines, one command a line."""
 
-from collections.abc import Iterable
 from itertools import pairwise
 
 import msgspec
 from msgspec.structs import replace
 
-from companion.game import commands as do
-from companion.game.cup import is_turned
-from companion.game.history import Row
-from companion.game.state import Open, Trying
+from companion.referee import commands as do
+from companion.referee.exposure import shown
+from companion.referee.names import shown_name
+from companion.referee.state import Row
 
 
-def shown_readings(rows: Iterable[Row]) -> set[int]:
-    """The rows whose dice the whole table saw: rolled in the open, or lifted."""
-    shown, in_the_open = set(), False
-    for row in rows:
-        verdict = row.state.verdict
-        if in_the_open:
-            shown.add(row.seq)
-        if verdict and verdict.seen:
-            shown.add(verdict.seen)
-        in_the_open = isinstance(row.state.round.phase, Open | Trying)
-    return shown
+def shown_readings(rows: list[Row]) -> set[int]:
+    """The rows whose dice may be told: rolled in the open or lifted; or all, if the game ended with its recap on."""
+    if rows[-1].state.game.over and rows[-1].state.game.rules.recap:
+        return {row.seq for row in rows}
+    return {shown(line) for row in rows for line in row.written}
 
 
 def export(rows: list[Row]) -> bytes:
-    """Undos and overrulings stay visible. Rolls never shown are withheld, unless the game ended with its recap on."""
-    shown, all_shown = shown_readings(rows), rows[-1].state.over and rows[-1].state.rules.recap
-    commands = [rows[0].command]
+    """Undos and overrulings stay visible. Rolls that were never shown are withheld."""
+    told, commands = shown_readings(rows), [rows[0].command]
     for before, row in pairwise(rows):
-        command = row.command
-        if isinstance(command, do.Undo) and row.parent == before.seq:
-            continue  # it took back the start of another game
-        if isinstance(command, do.See) and not all_shown and (cup := before.state.round.cup):
-            command = replace(command, turned=is_turned(cup, command))
-        if isinstance(command, do.Roll | do.See) and command.dice and not (all_shown or row.seq in shown):
+        command = _with_names(row.command, before)
+        if isinstance(command, do.Undo) and row.parent == before.seq:  # it took back the start of another game
+            commands += [do.Exposed()] * (row.state.exposed == row.seq)
+            continue
+        if isinstance(command, do.See) and rows[0].seq in told:  # with every reading there, it shows by itself
+            command = replace(command, turned=False)
+        if isinstance(command, do.Roll | do.See) and command.dice and row.seq not in told:
             command = replace(command, dice=None, withheld=True)
         commands.append(command)
     return b"".join(msgspec.json.encode(command) + b"\n" for command in commands)
+
+
+def _with_names(command: do.Command, before: Row) -> do.Command:
+    def name(player: do.Player) -> str:
+        return player if isinstance(player, str) else shown_name(before.state.names[player])
+
+    if isinstance(command, do.Reorder):
+        return do.Reorder(tuple(map(name, command.players)))
+    player = getattr(command, "player", None)
+    return command if player is None else replace(command, player=name(player))

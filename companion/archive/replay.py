@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from companion.errors import BadInput, MiaError
-from companion.game import commands as do
-from companion.game.errors import Refused
-from companion.game.history import Row, advance
+from companion.referee import commands as do
+from companion.referee.history import advance
+from companion.referee.state import Row
+from companion.refusals import Refused
 
 LONGEST_LINE = 1_000_000  # characters; parsed, a line can take twenty times its size
 BLOCK_ROWS = 1024

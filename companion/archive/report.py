@@ -7,9 +7,10 @@ import msgspec
 from msgspec import Struct
 
 from companion.archive import record
-from companion.game import commands as do
-from companion.game.history import Row
 from companion.game.rules import Dice
+from companion.referee import commands as do
+from companion.referee import exposure
+from companion.referee.state import Row
 from companion.store.photos import Photos
 
 
@@ -23,17 +24,16 @@ class _Note(Struct):
 def bug_report(rows: list[Row], photos: Photos) -> bytes:
     """It has no picture of a roll that was never shown, unless the game ended with its recap on."""
     shown, notes = record.shown_readings(rows), []
-    all_shown = rows[-1].state.over and rows[-1].state.rules.recap
     entered = {
-        row.state.appeal.seen: row.command.dice
+        next(filter(None, map(exposure.shown, row.written)), 0): row.command.dice
         for row in rows
-        if isinstance(row.command, do.Enter) and row.command.dice and row.state.appeal
+        if isinstance(row.command, do.Enter) and row.command.dice
     }
     report = io.BytesIO()
     with zipfile.ZipFile(report, "w") as bundle:
         for row in rows:
             seq, read = row.seq, row.command
-            if not isinstance(read, do.Roll | do.See) or not (seq in shown or all_shown):
+            if not isinstance(read, do.Roll | do.See) or seq not in shown:
                 continue
             if (read.dice is None or seq in entered) and (photo := photos.get(seq)):
                 bundle.writestr(f"{seq}.jpg", photo)

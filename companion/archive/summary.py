@@ -1,17 +1,15 @@
 """What the history and the statistics need of one game. It is worked out once, and stored beside the game."""
 
 from collections import Counter
-from itertools import takewhile
 
 from msgspec import Struct
 
 from companion.archive.dice import Faces, count_faces
-from companion.archive.played import is_bluff, rounds_played, rows_played
-from companion.game.history import Row
-from companion.game.names import name_key
-from companion.game.state import Over
+from companion.archive.played import Played, is_bluff
+from companion.referee.names import name_key, shown_name
+from companion.referee.state import Row
 
-SUMMARY_FORMAT = 3  # raise it when `summarise` changes, and the stored summaries are worked out anew
+SUMMARY_FORMAT = 4  # raise it when `summarise` changes, and the stored summaries are worked out anew
 
 
 class Tally(Struct, frozen=True):
@@ -32,42 +30,43 @@ class Summary(Struct, frozen=True):
 
     format: int
     players: list[str]  # seated at the end
+    names: list[str]  # all in its rows, even one that was changed or taken back
     ended: int | None  # seq of the row that finished it
     winner: str | None
     rounds: int
+    counts: bool  # a round was judged, or somebody paid
     recap: bool
-    tallies: list[Tally]  # for every name in its rows, even one that was taken back
+    tallies: list[Tally]  # leavers too, but nobody who was deleted
     faces: Faces
 
 
 def summarise(rows: list[Row]) -> Summary:
-    line = rows_played(rows)
-    game, phase = line[-1].state, line[-1].state.round.phase
-    winner, disclosed = phase.winner if isinstance(phase, Over) else None, game.over and game.rules.recap
-    played = rounds_played(line).values()
-    counts = {seat.name: Counter[str]() for row in rows for seat in row.state.seats}
-    for name in _took_part(line):
-        counts[name].update(games=1, wins=int(name == winner))
-    for one in played:
-        if (verdict := one.verdict) and verdict.lifter and verdict.why in ("holds", "bluff"):
+    played = Played(rows)
+    rules, names, winner = played.rules, played.names, played.finish.winner if played.finish else None
+    disclosed, counts = bool(played.finish and rules.recap), [Counter[str]() for _ in names]
+    for one in played.rounds.values():
+        if (verdict := one.verdict) and verdict.lifter is not None and verdict.why in ("holds", "bluff"):
             counts[verdict.lifter].update(lifts=1, catches=int(verdict.why == "bluff"))
         for claim in one.claims if disclosed else ():
-            if (bluff := is_bluff(game.rules, claim)) is not None:
-                through = one.got_through(game.rules, claim)
+            if (bluff := is_bluff(rules, claim)) is not None:
+                through = one.got_through(rules, claim)
                 counts[claim.player].update(bids=1, bluffs=int(bluff), bluffs_through=int(through))
+    # In format 1, who came back got a second seat. They played one game, under the name as spelt last.
+    last = {name_key(name): player for player, name in enumerate(names) if isinstance(name, str)}.values()
+    rounds = sum(bool(one.verdict) for one in played.rounds.values())
     return Summary(
         format=SUMMARY_FORMAT,
-        players=[seat.name for seat in game.seats],
-        ended=min((row.seq for row in takewhile(lambda row: row.state.over, reversed(line))), default=None),
-        winner=winner,
-        rounds=sum(bool(one.verdict) for one in played),
+        players=[shown_name(names[seat.id]) for seat in rows[-1].state.game.seated],
+        names=sorted({name for row in rows for name in row.state.names if isinstance(name, str)}),
+        ended=played.ended,
+        winner=None if winner is None else shown_name(names[winner]),
+        rounds=rounds,
+        counts=bool(rounds or any(account.penalties for account in played.score)),
         recap=disclosed,
-        tallies=[Tally(name, **count) for name, count in counts.items()],
-        faces=count_faces(line),
+        tallies=[
+            Tally(name, int(player in last), int(player == winner), **counts[player])
+            for player, name in enumerate(names)
+            if isinstance(name, str)
+        ],
+        faces=count_faces(played),
     )
-
-
-def _took_part(line: list[Row]) -> list[str]:
-    """Leavers too. Who left and came back counts once, as spelt last."""
-    newest_first = dict.fromkeys(seat.name for row in reversed(line) for seat in row.state.seats)
-    return list({name_key(name): name for name in reversed(newest_first)}.values())

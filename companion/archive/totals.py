@@ -9,7 +9,7 @@ from msgspec.structs import astuple
 
 from companion.archive.dice import NO_FACES, Faces
 from companion.archive.summary import Summary, Tally
-from companion.game.names import is_forgotten, name_key
+from companion.referee.names import name_key
 
 MOST_LISTED = 100
 
@@ -36,7 +36,7 @@ class Players(dict[str, tuple[int, Tally]]):
             self[name_key(name)] = max(newest, game * tally.games), Tally(name, *counts)
 
     def best_first(self) -> list[Tally]:
-        shown = (tally for _, tally in self.values() if tally.games and not is_forgotten(tally.name))
+        shown = (tally for _, tally in self.values())
         return sorted(shown, key=lambda tally: (-tally.wins, tally.games, tally.name))
 
 
@@ -57,7 +57,7 @@ class Totals:
         listed[game] = ListedGame(game, started, summary.players, summary.winner, summary.rounds, summary.recap)
         if len(listed) > MOST_LISTED:
             del listed[min(listed)]
-        if not (summary.ended and summary.rounds):
+        if not (summary.ended and summary.counts):
             return
         self.players.add(game, summary.tallies)
         self.faces = tuple(map(add, self.faces, summary.faces))

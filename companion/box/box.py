@@ -17,7 +17,7 @@ from companion.box.panel import Panel
 from companion.box.presses import Chords, Presses
 from companion.config.files import parse_json
 from companion.config.settings import Pins
-from companion.game.public import View
+from companion.referee.public import View
 from companion.table import Table
 
 log = logging.getLogger(__name__)

@@ -1,7 +1,7 @@
 """What BID and the dial mean, and what the light shows. All of it is read from the public view."""
 
-from companion.game import commands as do
-from companion.game.public import Choice, View
+from companion.referee import commands as do
+from companion.referee.public import Choice, View
 
 Light = str  # a pattern that repeats, one character for each BEAT: lit at "#"
 BEAT = 0.1  # seconds

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from companion.box import controls
 from companion.box.gestures import Gesture
-from companion.game import commands as do
-from companion.game.errors import Refused
-from companion.game.public import Choice, Refusal, View
+from companion.referee import commands as do
+from companion.referee.public import Choice, Refusal, View
+from companion.refusals import Refused
 from companion.table import Table
 
 # Seconds

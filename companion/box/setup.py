@@ -20,7 +20,7 @@ from companion.config import settings as settings_file
 from companion.config.files import parse_json
 from companion.config.settings import Settings
 from companion.errors import BadInput, MiaError
-from companion.game.commands import Pips
+from companion.referee.commands import Pips
 from companion.table import Table
 from vision import sources
 from vision.messages import CameraError, CameraSettings, Fraction, Problem, Snapshot

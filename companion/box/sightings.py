@@ -4,8 +4,8 @@ import logging
 import time
 from collections.abc import Callable
 
-from companion.game import commands as do
-from companion.game.public import View
+from companion.referee import commands as do
+from companion.referee.public import View
 from companion.table import Table
 from vision.messages import Away, Back, Changed, Health, Opened, Rolled, Sighting, Uncovered
 

@@ -16,8 +16,8 @@ from msgspec import Struct
 from companion.app import Options, Referee, Service
 from companion.cli.serve import until_signal
 from companion.config.files import parse_json
-from companion.game.commands import Entrant, New, Pips
-from companion.game.errors import Refused
+from companion.referee.commands import Entrant, New, Pips
+from companion.refusals import Refused
 from vision.synth.stage import Stage
 
 SHAKE, PUT_BACK = 0.7, 0.5  # seconds

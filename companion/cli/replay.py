@@ -11,9 +11,9 @@ from msgspec.structs import asdict
 from companion.archive.replay import replay
 from companion.config.files import read_text
 from companion.errors import BadInput, MiaError
-from companion.game import commands as do
-from companion.game.public import View
-from companion.game.view import view
+from companion.referee import commands as do
+from companion.referee.public import View
+from companion.referee.view import view
 
 MOST_BYTES = 10_000_000
 
@@ -24,6 +24,8 @@ _VERDICTS = {
     "try-made": "{lifter} tries for a 21 and makes it. Nobody pays.",
     "try-failed": "{loser} tries for a 21, ends on {roll} and pays {penalty}.",
     "lowest": "{loser} is lowest with {roll} and pays {penalty}.",
+    "owned-up": "{loser} owns up to {bid}, which takes their last life.",
+    "social": "{bidder} bids a social: everybody pays 1, which takes a last life.",
 }
 _EFFECTS = {"owned-up": "{player} owns up and pays 1.", "social": "{player} bids a social: everybody pays 1."}
 
@@ -55,16 +57,19 @@ def run(path: Path, *, as_json: bool) -> int:
 
 def _events(command: do.Command, before: View, now: View) -> Iterator[str]:
     """What the table changed, and whatever cost someone."""
+    assert now.last
     match command:
         case do.Undo() if before.undo:
             yield f"The last {before.undo.do} is taken back."
             return
         case do.Enter() if not before.asking:
             yield "The table overrules."
-        case do.Penalise(player):
-            yield f"The table gives {player} a penalty."
-        case do.Lives(player, lives):
-            yield f"The table sets {player}'s lives to {lives}."
+        case do.Penalise():
+            yield f"The table gives {now.last.player} a penalty."
+        case do.Lives(_, lives):
+            yield f"The table sets {now.last.player}'s lives to {lives}."
+        case do.Rename():
+            return
     if (claim := now.claim) and claim != before.claim and claim.effect in _EFFECTS:
         yield _EFFECTS[claim.effect].format(player=claim.player)
     if (verdict := now.verdict) and verdict != before.verdict:

@@ -8,13 +8,13 @@ import msgspec
 
 from companion.config.files import read_toml
 from companion.errors import BadInput, MiaError, NotFound
-from companion.game.errors import Refused
 from companion.game.made_rules import LONGEST_RULE
-from companion.game.names import LONGEST_NAME, appearance, name_key, tidy
 from companion.game.rules import BIDDING_SWITCHES, MOST_LIVES, PRESETS, Rules, Special
 from companion.game.seating import FEWEST_PLAYERS, MOST_PLAYERS
 from companion.game.spelling import fold_keys
 from companion.game.switches import CHOICES, parse_rules, write_rules
+from companion.referee.names import LONGEST_NAME, appearance, name_key, tidy
+from companion.refusals import Refused
 from companion.store import Store
 
 MOST_SETS = 30

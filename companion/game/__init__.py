@@ -1,1 +1,1 @@
-"""The games, as pure functions from a state and a command to a state. No I/O, no clock, no chance."""
+"""The rulebook: pure functions from a game and a move to a game. Start with state.py, then play.py."""

@@ -1,92 +1,73 @@
-"""How a round with a hidden roll ends: a lift, or giving in to a 21."""
+"""How a round with hidden rolls ends: a lift, or giving in to a 21."""
 
 from typing import Literal
 
 from msgspec.structs import replace
 
-from companion.game.cup import in_order
-from companion.game.hidden import check_value
-from companion.game.made_rules import grant_rule, rule_maker
-from companion.game.public import Asking
-from companion.game.rounds import end_round, next_opener, pay, playing
+from companion.game.made_rules import grant_rule
+from companion.game.rounds import end_round, take_part
 from companion.game.rules import MIA, Dice, value_of
-from companion.game.state import Appeal, Game, Lifted, Trying, Verdict
+from companion.game.state import Game, Named, Verdict
+
+Unknown = Literal["bid", "previous", "dice"]
 
 
-def lifter(game: Game) -> str:
+class Told(Named, frozen=True):
+    """What the table says at a lift. Its word on the dice is the last."""
+
+    bid: int | None = None
+    previous: int | None = None
+    dice: Dice | None = None
+
+
+def lifter(game: Game) -> int:
     """Who may lift the standing bid."""
-    claim, phase = game.claim, game.round.phase
-    assert claim
-    if isinstance(phase, Lifted):
-        return phase.lifter
-    if game.rules.lifter == "previous":
-        others = [name for name in game.rollers if name != claim.player and name in playing(game)]
-        return next(iter(others), game.round.turn)
+    claim = game.round.claim
+    if claim and game.rules.lifter == "previous":
+        others = (player for player in game.rollers if player != claim.player and player in game.playing)
+        return next(others, game.round.turn)
     return game.round.turn
 
 
-def wanted(game: Game) -> Asking | None:
-    """What the table must enter before the lift can be judged. Bids come first: they are said before dice are seen."""
-    claim, rules = game.claim, game.rules
+def unknown(game: Game) -> Unknown | None:
+    """What is missing to judge the standing bid. Bids come first: they are said before dice are seen."""
+    claim = game.round.claim
     assert claim
     if claim.value is None:
         return "bid"
-    if claim.previous_unknown and rules.tests_previous(claim.value):
+    if claim.previous_unknown and game.rules.tests_previous(claim.value):
         return "previous"
     return None if claim.dice else "dice"
 
 
-def lift(game: Game, by: str | None = None) -> Game:
-    assert game.claim
-    return _judge(game.with_round(phase=Lifted(game.claim, by or lifter(game))))
-
-
-def enter_bid(game: Game, value: int) -> Game:
-    check_value(game, value)
-    if wanted(game) == "bid":
-        return _told(game, value=value)
-    previous = None if game.rules.leaves_nothing(value) else value
-    return _told(game, previous=previous, previous_unknown=False)
-
-
-def enter_dice(game: Game, dice: Dice) -> Game:
-    return _told(game, dice=in_order(dice))
+def lift(game: Game, told: Told) -> Game:
+    """The round ends, or waits for what is unknown."""
+    claim, rules = game.round.claim, game.rules
+    assert claim
+    claim = replace(claim, value=claim.value or told.bid, dice=told.dice or claim.dice)
+    if claim.previous_unknown and told.previous:
+        previous = None if rules.leaves_nothing(told.previous) else told.previous
+        claim = replace(claim, previous=previous, previous_unknown=False)
+    game = take_part(game, lifter(game)).with_round(phase="lifted", claim=claim)
+    return game if unknown(game) else _judge(game)
 
 
 def concede(game: Game) -> Game:
     """Pay one, with the dice unseen. Who concedes counts as the lifter."""
-    assert game.claim
-    claim, player = replace(game.claim, value=MIA), game.round.turn
-    game, _ = pay(grant_rule(game), [player], 1)
-    verdict = Verdict(game.round.number, "conceded", player, 1, claim=claim, lifter=player)
-    return end_round(game, verdict, next_opener(game, claim.player, player, player), None)
-
-
-def try_for_21(game: Game) -> Game:
-    assert game.claim
-    return game.with_round(phase=Trying(game.claim))
-
-
-def _told(game: Game, **facts: object) -> Game:
-    phase = game.round.phase
-    assert isinstance(phase, Lifted)
-    return _judge(game.with_round(phase=replace(phase, claim=replace(phase.claim, **facts))))
+    assert game.round.claim
+    claim, player = replace(game.round.claim, value=MIA), game.round.turn
+    verdict = Verdict(game.round.number, "conceded", player, 1, claim, player)
+    return end_round(take_part(grant_rule(game), player), verdict)
 
 
 def _judge(game: Game) -> Game:
-    if wanted(game):
-        return game
-    claim, rules, doubter, asked = game.claim, game.rules, lifter(game), game.round
+    claim, rules, doubter = game.round.claim, game.rules, lifter(game)
     assert claim and claim.value and claim.dice
     roll = value_of(claim.dice)
     holds = rules.bid_holds(claim.value, roll, claim.previous)
     loser = doubter if holds else claim.player
     cost = rules.true_21 if roll == MIA else rules.false_21 if claim.value == MIA else 1
-    penalty, whole_drink = (1, True) if cost == "whole-drink" else (cost, False)
-    granted = rule_maker(game) if holds else None
-    game, paid = pay(grant_rule(game) if holds else game, [loser], penalty, whole_drink=whole_drink)
+    penalty, whole = (1, True) if cost == "whole-drink" else (cost, False)
     why: Literal["holds", "bluff"] = "holds" if holds else "bluff"
-    verdict = Verdict(asked.number, why, loser, penalty, whole_drink, claim, doubter, claim.dice, claim.seen)
-    return end_round(
-        game, verdict, next_opener(game, claim.player, doubter, loser), Appeal(asked, claim.dice, paid, granted)
-    )
+    verdict = Verdict(game.round.number, why, loser, penalty, claim, doubter, claim.dice, claim.roll, whole)
+    return end_round(grant_rule(game) if holds else game, verdict)

@@ -1,119 +1,113 @@
-"""Whose turn it is, who pays, and how rounds and games end."""
-
-from collections.abc import Iterable
+"""Whose turn it is, and how rounds and games end."""
 
 from msgspec.structs import replace
 
-from companion.game.state import Appeal, Bidding, Game, Notice, Open, Over, Payment, Round, Seat, Verdict
+from companion.game.rules import Dice
+from companion.game.score import Payment
+from companion.game.state import Cup, Finish, Game, Round, Start, Throw, Verdict
 
-_ABOUT_A_ROUNDS_START = ("round-voided", "dealt-in")  # notices that don't stay with the verdict
-
-
-def playing(game: Game) -> list[str]:
-    return [seat.name for seat in game.seats if seat.playing]
+TRIES = 3  # rolls for a 21, against one that was passed on
 
 
-def round_the_table(game: Game, name: str) -> list[str]:
-    """Those in play, from the player after `name` on. `name` comes last, if in play."""
-    seats = game.seats[:: game.direction]
-    start = next(index for index, seat in enumerate(seats) if seat.name == name) + 1
-    return [seat.name for seat in (*seats[start:], *seats[:start]) if seat.playing]
+def round_the_table(game: Game, player: int) -> list[int]:
+    """Those in play, from the one after that player on. The player comes last, if in play."""
+    seats, playing = [seat.id for seat in game.seats[:: game.direction]], game.playing
+    start = seats.index(player) + 1
+    return [one for one in seats[start:] + seats[:start] if one in playing]
 
 
-def after(game: Game, name: str) -> str:
-    return next(iter(round_the_table(game, name)), name)
+def after(game: Game, player: int) -> int:
+    return next(iter(round_the_table(game, player)), player)
 
 
-def pay(game: Game, names: Iterable[str], cost: int, *, whole_drink: bool = False) -> tuple[Game, tuple[Payment, ...]]:
-    """Lives stop at 0; penalties count in full."""
-    paid = tuple(Payment(name, cost, min(cost, game.seat(name).lives or 0), int(whole_drink)) for name in names)
-    return _book(game, paid, 1), paid
+def roll_limit(game: Game) -> int:
+    return TRIES if game.round.phase == "trying" else game.round.limit or game.rules.rolls
 
 
-def refund(game: Game, paid: Iterable[Payment]) -> Game:
-    return _book(game, paid, -1)
+def throw(game: Game, roll: int, dice: Dice | None, *, counts: bool) -> Game:
+    """The player in turn rolls. If that `counts`, it uses up one of the turn's rolls."""
+    player, cup = game.round.turn, game.round.cup
+    game = take_part(game, player).write(Throw(roll, dice, cup is None, game.round.phase != "bidding"))
+    rollers = (player, *(other for other in game.rollers if other != player))[:2]
+    return replace(game, rollers=rollers).with_round(cup=Cup(roll, dice, (cup.rolls if cup else 0) + counts))
 
 
-def _book(game: Game, paid: Iterable[Payment], sign: int) -> Game:
-    for payment in paid:
-        seat = game.seat(payment.player)
-        game = game.with_seat(
-            seat.name,
-            lives=None if seat.lives is None else seat.lives - sign * payment.lives,
-            penalties=seat.penalties + sign * payment.penalties,
-            whole_drinks=seat.whole_drinks + sign * payment.whole_drinks,
-        )
-    return note_who_is_out(game)
+def take_part(game: Game, player: int) -> Game:
+    return game if game.seat(player).attendance == "played" else game.with_seat(player, attendance="played")
 
 
-def note_who_is_out(game: Game) -> Game:
-    """Keep the order in which players lost their last life."""
-    latest = 1 + max(seat.went_out for seat in game.seats)
-    for seat in game.seats:
-        if (seat.lives == 0) != bool(seat.went_out):
-            game = game.with_seat(seat.name, went_out=latest if seat.lives == 0 else 0)
-    return game
+def end_round(game: Game, verdict: Verdict) -> Game:
+    """The loser pays."""
+    if verdict.loser is not None and verdict.penalty:
+        game = game.pay(Payment(verdict.loser, verdict.penalty, "verdict", verdict.round, int(verdict.whole_drink)))
+    return start_round(game.write(verdict), _next_opener(game, verdict), verdict.round + 1)
 
 
-def start_round(game: Game, opener: str) -> Game:
-    """The next round, or the game's end. If the opener is out, the next player opens."""
-    alive = sum(seat.lives != 0 for seat in game.seats)
-    if alive < 2 or (game.rules.ends == "first-out" and alive < len(game.seats)):
+def _next_opener(game: Game, verdict: Verdict) -> int:
+    """After an open round the loser opens, and after a 21 that was tried for and made, its roller."""
+    claim, lifter, loser = verdict.claim, verdict.lifter, verdict.loser
+    if claim is None or lifter is None or loser is None:
+        return game.round.turn if loser is None else loser
+    winner = claim.player if loser == lifter else lifter
+    return {"loser": loser, "lifter": lifter, "winner": winner, "next": after(game, claim.player)}[game.rules.opener]
+
+
+def void_round(game: Game, opener: int) -> Game:
+    """Start again with nobody paying. A round that has not begun is only dealt anew."""
+    now = game.round
+    fresh = start_round(game, opener, now.number + (now.begun or is_decided(game)))
+    return fresh if fresh.over else fresh.with_round(voided=now.voided + now.begun, after_void=now.begun)
+
+
+def is_decided(game: Game) -> bool:
+    alive = [not game.score[seat.id].out for seat in game.seated]
+    return sum(alive) < 2 or (game.rules.ends == "first-out" and not all(alive))
+
+
+def start_round(game: Game, opener: int, number: int) -> Game:
+    """Or end the game. If the opener is out, the next player opens."""
+    if is_decided(game):
         return end_game(game)
-    dealt_in: tuple[Notice, ...] = ()
-    if len(playing(game)) < 2:
-        dealt_in = tuple(Notice("dealt-in", seat.name) for seat in game.seats if seat.sitting_out and seat.lives != 0)
+    dealt_in: tuple[int, ...] = ()
+    if len(game.playing) < 2:
+        dealt_in = tuple(seat.id for seat in game.seated if seat.sitting_out and not game.score[seat.id].out)
         game = replace(game, seats=tuple(replace(seat, sitting_out=False) for seat in game.seats))
-    if not game.seat(opener).playing:
-        opener = after(game, opener)
-    phase = Open(tuple(round_the_table(game, opener)[:-1]), game.rules.rolls) if game.rules.open else Bidding()
-    fresh = Round(game.round.number + 1, opener, opener, phase, notices=dealt_in, voided=game.round.voided)
-    return replace(game, round=fresh)
+    opener = opener if opener in game.playing else after(game, opener)
+    fresh = Round(number, opener, opener, voided=game.round.voided, dealt_in=dealt_in)
+    if game.rules.open:
+        fresh = replace(fresh, phase="open", to_roll=tuple(round_the_table(game, opener)[:-1]))
+    return replace(game.write(Start(number)), round=fresh)
 
 
-def end_round(game: Game, verdict: Verdict, opener: str, appeal: Appeal | None) -> Game:
-    notices = tuple(notice for notice in game.round.notices if notice.kind not in _ABOUT_A_ROUNDS_START)
-    return start_round(replace(game, verdict=replace(verdict, notices=notices), appeal=appeal), opener)
+def end_game(game: Game, *, stopped: bool = False) -> Game:
+    """The best of the contenders wins; a tie has no winner."""
+    balances = _contenders(game)
+    best = [player for player, balance in balances.items() if balance == max(balances.values())]
+    now, winner = game.round, best[0] if len(best) == 1 else None
+    game = replace(game, round=Round(now.number + 1, now.opener, now.opener, "over", winner=winner, stopped=stopped))
+    return game.write(Finish(winner, places(game)))
 
 
-def void_round(game: Game, opener: str) -> Game:
-    """Start again with nobody paying. The standing verdict becomes final, since the seats may have changed."""
-    begun = game.round_begun
-    fresh = start_round(replace(game, appeal=None), opener)
-    if fresh.over:
-        return fresh
-    if not begun:
-        return fresh.with_round(number=game.round.number)
-    return fresh.with_notice("round-voided").with_round(voided=game.round.voided + 1)
+def places(game: Game) -> tuple[int, ...]:
+    """Best first: those still in, those who went out, who sat it all out, and who left; the latest of them first."""
 
+    def place(player: int) -> tuple[int, ...]:
+        seat, account = game.seat(player), game.score[player]
+        still_in = not (seat.left or account.out)
+        absent = seat.attendance == "absent"
+        return player == game.round.winner, not seat.left, seat.left, not absent, still_in, account.out, account.balance
 
-def end_game(game: Game) -> Game:
-    """The winner has most lives, else fewest penalties; a tie has none."""
-    scores = {seat.name: _score(seat) for seat in game.seats}
-    best = [name for name, score in scores.items() if score == max(scores.values())]
-    phase = Over(best[0] if len(best) == 1 else None)
-    return replace(game, round=Round(game.round.number + 1, best[0], best[0], phase))
-
-
-def places(game: Game) -> tuple[str, ...]:
-    """Best first: those still in, then those who went out and those who left, each the latest first."""
-    seated = sorted(game.seats, key=lambda seat: (seat.lives != 0, seat.went_out, _score(seat)), reverse=True)
-    return tuple(dict.fromkeys(seat.name for seat in (*seated, *reversed(game.left))))
+    return tuple(sorted((seat.id for seat in game.seats), key=place, reverse=True))
 
 
 def ranks(game: Game) -> tuple[int, ...]:
-    """The number of each of the places. Those still in share one if they are level."""
-    scores = {seat.name: _score(seat) for seat in game.seats if seat.lives != 0}
-    return tuple(
-        1 + sum(other > scores[name] for other in scores.values()) if name in scores else place
-        for place, name in enumerate(places(game), 1)
-    )
+    """The number of each of the places. Contenders who are level share one."""
+    balances, order = _contenders(game) | {game.round.winner: None}, places(game)
+    standings = [balances.get(player, (player,)) for player in order]
+    return tuple(standings.index(standing) + 1 for standing in standings)
 
 
-def _score(seat: Seat) -> tuple[int, int]:
-    return seat.lives or 0, -seat.penalties - seat.handicap
-
-
-def next_opener(game: Game, bidder: str, lifter: str, loser: str) -> str:
-    winner = bidder if loser == lifter else lifter
-    return {"loser": loser, "lifter": lifter, "winner": winner, "next": after(game, bidder)}[game.rules.opener]
+def _contenders(game: Game) -> dict[int, int]:
+    """The balance of each player who could win: not out, not gone, and not absent from the whole game."""
+    present = (seat.id for seat in game.seated if seat.attendance != "absent")
+    return {player: game.score[player].balance for player in present if not game.score[player].out}

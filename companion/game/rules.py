@@ -6,9 +6,10 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from companion.game.errors import Refused
+from companion.refusals import Refused
 
 Dice = tuple[int, int]
+Level = Literal[1, 2, 3]  # how well a computer player plays
 Special = Literal["reverse", "social", "make-rule", "stays", "free-roll"]
 
 MIA = 21
@@ -47,7 +48,7 @@ class Rules(Struct, frozen=True):
     holds: Literal["at-least", "exact", "beats-previous"] = "at-least"
     lifter: Literal["next", "previous"] = "next"
     rolls: Literal[1, 2, 3] = 1
-    blind_reroll: bool = False  # on trust: a camera can't tell who looked
+    blind_reroll: bool = False  # on trust
     true_21: Literal[1, 2] = 1
     false_21: Literal[1, 2, "whole-drink"] = 1
     concede: bool = False

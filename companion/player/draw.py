@@ -5,10 +5,10 @@ import math
 
 import msgspec
 
-from companion.game import commands as do
-from companion.game.public import View
 from companion.game.rules import Dice, value_of
 from companion.player.policy import choices, mover, must_answer
+from companion.referee import commands as do
+from companion.referee.public import View
 
 
 def decide(secret: bytes, view: View, dice: Dice | None) -> do.Command:

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from companion.game.public import View
 from companion.game.rules import Rules
 from companion.player.plan import CHANCE, Mix
+from companion.referee.public import View
 
 TIMID = 0.3  # how often a good roll is wasted on the smallest raise
 OWNS_UP = 0.5

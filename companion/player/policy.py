@@ -5,12 +5,12 @@ from functools import lru_cache
 
 import msgspec
 
-from companion.game import commands as do
-from companion.game.public import View
 from companion.game.rules import Rules
 from companion.player import habits
 from companion.player.heuristic import estimate
 from companion.player.plan import CHANCE, NOTHING, Plan, equilibrium, is_solved
+from companion.referee import commands as do
+from companion.referee.public import View
 
 Choices = dict[do.Command, float]
 

@@ -5,13 +5,13 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 
-from companion.game import commands as do
-from companion.game.errors import Refused
-from companion.game.public import View
 from companion.game.rules import Dice
 from companion.game.seating import MOST_PLAYERS
 from companion.player.draw import decide
 from companion.player.policy import must_answer, must_bid
+from companion.referee import commands as do
+from companion.referee.public import View
+from companion.refusals import Refused
 from companion.table import Table
 
 log = logging.getLogger(__name__)
@@ -94,8 +94,7 @@ class PiPlayer:
 def _patience(view: View) -> float:
     if view.camera == "starting" and must_bid(view):
         return CAMERA_START
-    shaken_twice_for_it = view.rolls > view.roll_limit
-    return ANSWERING if view.question and not shaken_twice_for_it else THINKING
+    return ANSWERING if view.question else THINKING
 
 
 def _question(view: View) -> tuple[object, ...]:

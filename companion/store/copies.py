@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from companion.game.history import Row
+from companion.referee.state import Row
 from companion.store.backup import Backup
+from companion.store.format1 import OldRow
 from companion.store.reader import Reader
 from companion.store.tables import GameEntry, Kept, StoredRow
 
@@ -52,7 +53,7 @@ class Copies:
         found = filter(None, (self.database.kept(), self.backup.kept()))
         return max(found, key=lambda kept: kept.revision, default=Kept(0, {}))
 
-    def head(self, first: int, marked: int) -> Row | None:
+    def head(self, first: int, marked: int) -> Row | OldRow | None:
         """The latest row that can be read, from seq `first` on. The mark says where else to look."""
         ends = {self.database.last_seq(), self.backup.last_seq(), *range(marked, first - 1, -BATCH)}
         for end in sorted((end for end in ends if first <= end < 2**62), reverse=True):

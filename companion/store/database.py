@@ -21,6 +21,7 @@ MIGRATIONS = (
     CREATE TABLE games (game INTEGER PRIMARY KEY, head INTEGER NOT NULL, started INTEGER NOT NULL, summary TEXT);
     CREATE TABLE kept (key TEXT PRIMARY KEY, value TEXT NOT NULL);
     """,
+    "",  # rows have a new shape. Older ones stay as they are, and format1.py upgrades them as they are read.
 )
 HIGHEST_VERSION = 255  # a higher one is garbage in the file's header, not a later release
 FAILURES = (sqlite3.Error, OSError, UnicodeDecodeError)  # the last, when SQLite's message quotes a garbled schema

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from companion.errors import StorageError
-from companion.game.history import Row
+from companion.referee.state import Row
 from companion.store.checksum import with_checksum
 from companion.store.copies import BATCH, batches
+from companion.store.decoder import Decoder
 from companion.store.disk import Disk
 from companion.store.photos import Photos
 from companion.store.progress import Progress, giving_way, going_first
@@ -113,12 +114,15 @@ class Store:
             db.execute("UPDATE games SET summary = ? WHERE game = ? AND head = ?", (checked, game, head))
 
     def rewrite(self, game: int, change: Callable[[Row], Row]) -> None:
-        """For forgetting a player. Follow it with `scrub`."""
+        """For forgetting a player. Only rows that it changes are written. Follow it with `scrub`."""
         self.require_saving()
-        rows = {row.seq: change(row) for row in self.rows(game)}
-        self._upkeep.rewrite([StoredRow.of(row) for row in giving_way(rows.values())])
+        entry = self.game(game)
+        stored = (one for seqs in batches(game, entry.head if entry else 0) for one in self._disk.read(seqs))
+        pairs = ((one, StoredRow.of(change(self._decode(one)))) for one in stored if one.game == game)
+        self._upkeep.rewrite([new for old, new in giving_way(pairs) if new != old])
         with self._lock:
-            self._head = self._head and rows.get(self._head.seq, self._head)
+            self._decoder = Decoder(self._disk.copies)
+            self._head = change(self._head) if self._head and self._head.game == game else self._head
 
     def delete_games(self) -> None:
         """They are gone at once for every reader, and for good if the process dies. Follow it with `scrub`."""
@@ -126,7 +130,7 @@ class Store:
             self.require_saving()
             kept = self._kept.changed({"seq": self.seq + 1})
             self._disk.append([], {}, kept)
-            self._kept, self._head = kept, None
+            self._kept, self._head, self._decoder = kept, None, Decoder(self._disk.copies)
 
     def scrub(self) -> None:
         """Leave what was deleted in no file."""
@@ -174,7 +178,8 @@ class Store:
         """Reads only the latest rows of large files, so that starting doesn't slow with the games stored."""
         self._disk = disk = Disk(self._data)
         self._upkeep = Upkeep(disk, self.progress)
-        self._head = disk.head_at_start
+        self._decoder = Decoder(disk.copies)
+        self._head = self._decoder.whole(disk.head_at_start) if disk.head_at_start else None
         self.moves_lost = disk.moves_lost  # no file holds the last moves before this run; said until a new game
         self._kept = disk.kept.changed(self._kept.values) if self._kept.values else disk.kept
         if max(disk.file.size(), disk.copies.backup.file.size()) <= SMALL_BYTES:
@@ -216,7 +221,10 @@ class Store:
         saved = range(max(seqs.start, self._kept.deleted_to + 1), min(unsaved, default=seqs.stop))
         for stored in self._disk.read(saved):
             if game in (None, stored.game):
-                if (row := stored.decode()) is None:
-                    raise StorageError(f"move {stored.seq} is garbled")
-                yield row
+                yield self._decode(stored)
         yield from (row for row in unsaved.values() if game in (None, row.game))
+
+    def _decode(self, stored: StoredRow) -> Row:
+        if (row := stored.decode()) is None:
+            raise StorageError(f"move {stored.seq} is garbled")
+        return self._decoder.whole(row)

@@ -6,10 +6,17 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 import msgspec
+from msgspec.structs import replace
 
-from companion.game.history import Row
+from companion.game.rules import Rules
+from companion.game.state import Line
+from companion.referee.commands import Command
+from companion.referee.state import Act, Back, Row, State
+from companion.store.format1 import OldRow
 
-_ROW = msgspec.json.Decoder(Row)
+_ROW = msgspec.json.Decoder(tuple[Back | None, Command, tuple[State, Act, int, tuple[Line, ...]]])
+_OLD_ROW = msgspec.json.Decoder(OldRow)
+_STANDARD = msgspec.to_builtins(Rules())
 _REVISION = "revision"  # the key in `kept` that holds [revision, checksum of the rest]
 
 
@@ -25,14 +32,26 @@ class StoredRow(NamedTuple):
 
     @classmethod
     def of(cls, row: Row) -> "StoredRow":
-        return cls(row.seq, row.game, row.parent, *map(msgspec.json.encode, (row.back, row.command, row.state)))
+        """With only the switches that differ from Mia's, and with names only where the row gave one."""
+        state, timeline = row.state, row.state.timeline
+        rules = {
+            key: value for key, value in msgspec.to_builtins(timeline.start.rules).items() if value != _STANDARD[key]
+        }
+        timeline = replace(timeline, start=replace(timeline.start, rules=rules))
+        state = replace(state, timeline=timeline, names=state.names if state.named == row.seq else ())
+        columns = row.back, row.command, (state, row.act, row.unwritten, row.written)
+        return cls(row.seq, row.game, row.parent, *map(msgspec.json.encode, columns))
 
-    def decode(self) -> Row | None:
-        numbers = b'"seq":%d,"game":%d,"parent":%b' % (self.seq, self.game, msgspec.json.encode(self.parent))
+    def decode(self) -> Row | OldRow | None:
         try:
-            return _ROW.decode(b'{%b,"back":%b,"command":%b,"state":%b}' % (numbers, *self[3:]))
+            if self.state.startswith(b"{"):
+                return _OLD_ROW.decode(
+                    b"[%d,%d,%b,%b,%b,%b]" % (*self[:2], msgspec.json.encode(self.parent), *self[3:])
+                )
+            back, command, outcome = _ROW.decode(b"[%b,%b,%b]" % self[3:])
         except (msgspec.DecodeError, UnicodeDecodeError):
             return None
+        return Row(self.seq, self.game, self.parent, back, command, *outcome)
 
     def checksum(self) -> int:
         return crc32(b"%a %b %b %b" % (self[:3], *self[3:]))

@@ -11,8 +11,8 @@ from companion.archive.counter import FEW_GAMES
 from companion.archive.games import Archive
 from companion.archive.replay import replay
 from companion.errors import MiaError
-from companion.game import commands as do
-from companion.game.view import view
+from companion.referee import commands as do
+from companion.referee.view import view
 from companion.store import Store
 from companion.table import Table
 from tests.support.tables import PATIENCE, as_json, play_round, roll, start

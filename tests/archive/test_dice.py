@@ -5,7 +5,7 @@ import pytest
 
 from companion.archive.dice import DOUBTFUL, FEWEST_TO_TRUST, LOADED, judge
 from companion.archive.games import Archive
-from companion.game import commands as do
+from companion.referee import commands as do
 from tests.support.tables import play_round, roll, start
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from companion.archive.replay import replay
-from companion.game.view import view
+from companion.referee.view import view
 
 GAMES = (Path(__file__).parents[1] / "fixtures" / "records-1.jsonl").read_text("utf-8").splitlines()
 

@@ -7,10 +7,10 @@ import pytest
 
 from companion.archive.games import Archive
 from companion.archive.played import rounds_played
-from companion.game import commands as do
-from companion.game.errors import Refused
-from companion.game.history import advance, line_of_play
-from companion.game.view import view
+from companion.referee import commands as do
+from companion.referee.history import advance, line_of_play
+from companion.referee.view import view
+from companion.refusals import Refused
 from tests.support import chance
 from tests.support.tables import roll, start
 

@@ -2,7 +2,7 @@ import pytest
 
 from companion.archive.games import Archive
 from companion.archive.tonight import LONGEST_BREAK, TonightStart
-from companion.game import commands as do
+from companion.referee import commands as do
 from tests.support.tables import Clock, play_round, start
 
 HOUR = 3600

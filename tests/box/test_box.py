@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from companion.box.panel import header_chip, mock_pins, real_pins
-from companion.game import commands as do
 from companion.game.rules import PRESETS
+from companion.referee import commands as do
 from tests.support.rig import Rig
 from tests.support.tables import as_json, notices, play_round, roll, start
 

@@ -12,7 +12,7 @@ from companion.box.roll_check import Objection
 from companion.box.setup import Setup
 from companion.config import settings
 from companion.errors import MiaError
-from companion.game import commands as do
+from companion.referee import commands as do
 from vision.messages import CameraError, CameraSettings, ListedCamera, Snapshot
 
 WINDOW = (0.5, 0.5, 0.4)

@@ -1,7 +1,7 @@
 """Positions that look different on the page. Each is played on a Box."""
 
-from companion.game import commands as do
-from companion.game.public import Choice
+from companion.referee import commands as do
+from companion.referee.public import Choice
 
 CROWD = [
     *("Ann", "Ben", "Cleo", "Dieter", "Evangelina Featherstone", "Femke", "Gus", "Hiro", "李", "O'Neil"),

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from companion.game import commands as do
+from companion.referee import commands as do
 from tests.browser.driver import Box, press, serve
 
 LISTEN = """

@@ -10,12 +10,12 @@ import pytest
 
 import companion
 import web
-from companion.game import commands
-from companion.game.errors import SENTENCES
-from companion.game.public import Question
 from companion.game.rules import PRESETS, Special, check_mix
 from companion.game.state import StoryName, Verdict
 from companion.game.switches import CHOICES
+from companion.referee import commands
+from companion.referee.public import Question
+from companion.refusals import SENTENCES
 from vision.messages import Fault
 from vision.reading import Reason
 

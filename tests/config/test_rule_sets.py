@@ -3,8 +3,8 @@
 import pytest
 
 from companion.config.rule_sets import RuleSets
-from companion.game.errors import Refused
 from companion.game.rules import PRESETS
+from companion.refusals import Refused
 
 FILLER, BRAILLE, SELECTOR = "\N{HANGUL FILLER}", "\N{BRAILLE PATTERN BLANK}", "\N{VARIATION SELECTOR-16}"
 

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from companion.errors import MiaError
-from companion.game.commands import parse_command
-from companion.game.history import advance
-from companion.game.view import view
+from companion.referee.commands import parse_command
+from companion.referee.history import advance
+from companion.referee.view import view
 from tests.support.tables import as_json
 
 

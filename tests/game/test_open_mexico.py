@@ -1,4 +1,4 @@
-from companion.game.referee import sighted
+from companion.referee.live import sighted
 from tests.game.script import Game
 
 
@@ -55,9 +55,9 @@ def test_an_unreadable_roll_is_entered_or_rolled_again_free():
 
 def test_a_kept_die_is_no_error():
     game = mexico().roll(42)
-    game.apply(sighted(game.head.state, None, "one-die", shaken=True))
+    game.apply(sighted(game.head.state.timeline, None, "one-die", shaken=True))
     assert (game.notices, game["rolls"], game.refuses("stand")) == ([], 1, "not-now")
-    game.apply(sighted(game.head.state, (2, 1), None, shaken=False))
+    game.apply(sighted(game.head.state.timeline, (2, 1), None, shaken=False))
     assert (game["dice"], game["rolls"]) == ([2, 1], 2)
 
 

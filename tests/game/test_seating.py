@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from companion.game import commands as do
-from companion.game.errors import Refused
+from companion.referee import commands as do
+from companion.refusals import Refused
 from tests.game.script import Game
 from tests.support.tables import play_round, roll, start
 

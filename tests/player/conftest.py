@@ -1,24 +1,19 @@
 import pytest
 
-from companion.game.commands import Bid, Entrant, New, Roll
-from companion.game.play import apply
 from companion.game.rules import PRESETS
-from companion.game.seating import new_game
 from companion.player import PiPlayer
 from companion.player.seat import THINKING
+from companion.referee.commands import Bid, Entrant, New, Roll
 from companion.store import Store
 from companion.table import Table
-from tests.support.matches import public
+from tests.support.matches import after, begin, public
 
 SECRET = b"the tests' secret"
 PI = Entrant("Pi", 3)
 
 
 def position(*commands, players=("Ann", PI), rules=PRESETS["mia"]):
-    game = new_game(players, rules)
-    for command in commands:
-        game = apply(game, command, 0)
-    return public(game)
+    return public(after(begin(players, rules), *commands))
 
 
 def facing(bid, *commands, **table):

@@ -6,11 +6,11 @@ import pytest
 from msgspec.structs import replace
 from scipy.stats import chi2_contingency, chisquare
 
-from companion.game import commands as do
-from companion.game.public import MadeRuleView
 from companion.game.rules import RANKING
 from companion.player.draw import decide
 from companion.player.policy import choices
+from companion.referee import commands as do
+from companion.referee.public import MadeRuleView
 from tests.player.conftest import PI, SECRET, facing, position
 
 SECRETS = [bytes([number]) for number in range(20)]

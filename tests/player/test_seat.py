@@ -3,12 +3,12 @@ import threading
 
 import pytest
 
-from companion.game import commands as do
-from companion.game.errors import Refused
 from companion.game.rules import MIA, PRESETS, RANKING
 from companion.game.switches import CHOICES, parse_rules
 from companion.player import PiPlayer, seat
 from companion.player.seat import ANSWERING, CAMERA_START, THINKING
+from companion.referee import commands as do
+from companion.refusals import Refused
 from tests.player.conftest import PI, SECRET
 
 EVERY_ROLL = [divmod(roll, 10) for roll in RANKING]

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from companion.game import commands as do
 from companion.game.rules import MIA, PRESETS, Rules
 from companion.player import policy
 from companion.player.heuristic import estimate
 from companion.player.plan import NOTHING, equilibrium, is_solved
 from companion.player.policy import choices
+from companion.referee import commands as do
 from tests.player.conftest import PI, facing
 from tests.support.best_response import best_response
 from tests.support.matches import wins

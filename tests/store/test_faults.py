@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from companion.archive.games import Archive
-from companion.game import commands as do
+from companion.referee import commands as do
 from companion.store import log
 from companion.table import Table
 from tests.support.tables import DAMAGE, notices, overwrite, play_round, roll, start

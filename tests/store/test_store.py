@@ -7,8 +7,8 @@ import pytest
 
 from companion.archive.games import Archive
 from companion.errors import MiaError
-from companion.game import commands as do
-from companion.game.view import view
+from companion.referee import commands as do
+from companion.referee.view import view
 from companion.store import DataLock, Store
 from companion.store.database import MIGRATIONS
 from companion.store.photos import Photos

@@ -8,12 +8,13 @@ from collections import defaultdict
 from functools import cache
 from itertools import product
 
-from companion.game import commands as do
-from companion.game.play import apply
-from companion.game.rules import RANKING, Rules, value_of
-from companion.game.seating import new_game
+from msgspec.structs import replace
+
+from companion.game.rules import RANKING, value_of
 from companion.player.policy import choices
-from tests.support.matches import public
+from companion.referee import commands as do
+from companion.referee.timeline import Timeline
+from tests.support.matches import after, begin, public
 
 ROLLS = [value_of(dice) for dice in product(range(1, 7), repeat=2)]
 PI, RIVAL = "Pi", "Rival"
@@ -39,8 +40,9 @@ def best_response(level):
     @cache
     def both_openings(rival_lives, pi_lives):
         won, lost = match(rival_lives, pi_lives - 1, False), match(rival_lives - 1, pi_lives, True)
-        start = new_game((RIVAL, do.Entrant(PI, level)), Rules())
-        return _round(start.with_seat(RIVAL, lives=rival_lives).with_seat(PI, lives=pi_lives), won, lost)
+        start = begin((RIVAL, do.Entrant(PI, level)))
+        hurt = [do.Lives(name, lives) for name, lives in ((RIVAL, rival_lives), (PI, pi_lives)) if lives < 6]
+        return _round(after(start, *hurt), won, lost)
 
     return match
 
@@ -49,11 +51,12 @@ def _round(start, won, lost):
     """The rival's chance of the match if the Pi opens this round, and if the rival does."""
 
     def rolled(name, to_beat):
-        other = RIVAL if name == PI else PI
-        game = start.with_round(turn=other if to_beat else name)
+        opener, timeline = int((name == PI) != bool(to_beat)), start.state.timeline
+        opening = Timeline(timeline.game.with_round(opener=opener, turn=opener))
+        row = replace(start, state=replace(start.state, timeline=opening))
         if to_beat:
-            game = apply(apply(game, do.Roll(), 1), do.Bid(to_beat), 2)
-        return apply(game, do.Roll(), 3)
+            row = after(row, do.Roll(), do.Bid(to_beat))
+        return after(row, do.Roll())
 
     @cache
     def pi_rolls(to_beat):
@@ -71,7 +74,7 @@ def _round(start, won, lost):
     @cache
     def rival_rolls(to_beat):
         game = rolled(RIVAL, to_beat)
-        answers = {bid: choices(public(apply(game, do.Bid(bid), 4)), None) for bid in above(to_beat)}
+        answers = {bid: choices(public(after(game, do.Bid(bid))), None) for bid in above(to_beat)}
 
         def worth(bid, roll):
             lifted = won if holds(bid, roll) else lost

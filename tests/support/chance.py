@@ -1,9 +1,9 @@
 """Random house rules and random commands, for the property tests and the benchmarks."""
 
 from companion.errors import MiaError
-from companion.game import commands as do
 from companion.game.rules import PRESETS, RANKING
 from companion.game.switches import CHOICES, parse_rules
+from companion.referee import commands as do
 
 NAMES = ["Ann", "Ben", "Cat", "Dan", "Eve", "Fay"]
 PLAY = ("roll", "bid", "lift", "pass", "concede", "try", "stand")
@@ -33,7 +33,7 @@ def rules(rng):
 def play(rng, view):
     """A legal move that takes the game on."""
     if view.asking:
-        return do.Enter(dice=dice(rng)) if view.asking == "dice" else do.Enter(bid=rng.choice(RANKING))
+        return do.Enter(dice=dice(rng)) if view.asking == "dice" else do.Enter(bid=rng.choice(view.enterable))
     moves = [move for move in view.actions if move in PLAY]
     match "bid" if "bid" in moves and rng.random() < 0.9 else rng.choice(moves):
         case "roll":
@@ -49,6 +49,7 @@ def play(rng, view):
 def anything(rng, view):
     """Any command at all, legal or not, but `new`."""
     name, names = rng.choice(NAMES), [player.name for player in view.players]
+    entry = rng.choice([turn.entry for turn in view.turns] or [1])
     return rng.choice(
         [
             *[do.Undo()] * 5,
@@ -61,6 +62,8 @@ def anything(rng, view):
             *(do.Confirm(rng.random() < 0.5), do.Back(), do.Uncovered(), do.Stand(early=True)),
             *[do.Bid(rng.choice(view.bids or RANKING), early=True)] * 2,
             *(do.Roll(dice(rng), again=True), do.Roll(dice(rng), excused=True), do.Roll(None, "cocked")),
+            *(do.Assign(name), do.Assign(name, entry=entry), do.Carried(entry=entry), do.Confirm(entry=entry)),
+            *(do.Enter(bid=rng.choice(RANKING), entry=entry), do.Rename(name, rng.choice(NAMES))),
             *(do.DeclineRule(), do.EditRule(0, "No names"), do.RemoveRule(0)),
             *(do.Join(name, handicap=True), do.Leave(name, keeps_round=True)),
             *(do.Join(name), do.Leave(name), do.SitOut(name), do.SitIn(name)),

@@ -2,8 +2,8 @@
 
 from contextlib import closing
 
-from companion.game import commands as do
-from companion.game.history import advance
+from companion.referee import commands as do
+from companion.referee.history import advance
 from companion.store.database import Database
 from companion.store.tables import StoredRow, write_rows
 
@@ -29,7 +29,7 @@ def _game(head, rng):
         return head
 
     yield after(do.New(tuple(rng.sample(REGULARS, 3)), {"lives": 3, "recap": rng.random() < 0.5}))
-    while not head.state.over:
+    while not head.state.game.over:
         for bid in (41, 54, 65)[: rng.randint(1, 3)]:
             yield after(do.Roll((rng.randint(1, 6), rng.randint(1, 6))))
             yield after(do.Bid(bid))

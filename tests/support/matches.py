@@ -4,29 +4,39 @@ import random
 from dataclasses import dataclass
 from itertools import cycle, permutations
 
-from companion.game import commands as do
 from companion.game import hidden
-from companion.game.history import Row
 from companion.game.legal import mover, objection
-from companion.game.play import apply
-from companion.game.rules import value_of
-from companion.game.seating import new_game
-from companion.game.view import view
+from companion.game.rules import Rules, value_of
+from companion.game.switches import write_rules
 from companion.player.draw import decide
 from companion.player.plan import CHANCE
+from companion.referee import commands as do
+from companion.referee.history import advance
+from companion.referee.view import view
 
 
-def public(game, number=1):
-    return view(Row(0, number, None, None, do.Roll(), game), 0)
+def begin(players, rules=Rules(), number=1):  # noqa: B008
+    """The first row of a game with that number."""
+    return advance(None, do.New(players, write_rules(rules)), number, {}.get)
+
+
+def after(row, *commands):
+    for command in commands:
+        row = advance(row, command, row.seq + 1, {}.get)
+    return row
+
+
+def public(row):
+    return view(row, 0)
 
 
 @dataclass(frozen=True)
 class Pi:
     level: int
 
-    def move(self, game, number, rng):
-        cup = game.round.cup
-        return decide(b"benchmark", public(game, number), cup and cup.dice)
+    def move(self, row, rng):
+        cup = row.state.game.round.cup
+        return decide(b"benchmark", public(row), cup and cup.dice)
 
 
 @dataclass(frozen=True)
@@ -35,7 +45,8 @@ class Simple:
     lifts: int | float | None = None  # from this bid up; at this rate; or as often as a roll is under the bid
     level = None
 
-    def move(self, game, number, rng):
+    def move(self, row, rng):
+        game = row.state.game
         if game.round.cup:
             return do.Bid(self._bid(game, rng))
         return do.Lift() if objection(game, "roll") or rng.random() < self._lift_rate(game) else do.Believe()
@@ -49,7 +60,7 @@ class Simple:
         return rules.lowest_plain_bid(to_beat) or rules.raises(to_beat)[0]
 
     def _lift_rate(self, game):
-        rules, bid = game.rules, game.claim.value
+        rules, bid = game.rules, game.round.claim.value
         if self.lifts is None:
             return sum(CHANCE[roll] for roll in rules.ranking[: rules.rank(bid)])
         return self.lifts if self.lifts < 1 else rules.rank(bid) >= rules.rank(self.lifts)
@@ -65,23 +76,22 @@ STRATEGIES = {
 
 
 def play(players, rules, number, rng):
-    """The winner, named by seat, or None if a social put the last two out together."""
-    seats = {str(seat): player for seat, player in enumerate(players)}
-    game = new_game(tuple(do.Entrant(name, player.level) for name, player in seats.items()), rules)
-    while not game.over:
+    """The winner's seat, or None if a social put the last two out together."""
+    row = begin(tuple(do.Entrant(str(seat), player.level) for seat, player in enumerate(players)), rules, number)
+    while not (game := row.state.game).over:
         move = do.Believe()
         if not objection(game, "lift"):
-            move = seats[mover(game, "lift")].move(game, number, rng)
+            move = players[mover(game, "lift")].move(row, rng)
         if move == do.Believe():
-            game = apply(game, do.Roll((rng.randint(1, 6), rng.randint(1, 6))), 0)
-            move = seats[game.round.turn].move(game, number, rng)
-        game = apply(game, move, 0)
-    return game.round.phase.winner
+            row = after(row, do.Roll((rng.randint(1, 6), rng.randint(1, 6))))
+            move = players[game.round.turn].move(row, rng)
+        row = after(row, move)
+    return game.round.winner
 
 
 def wins(names, rules, matches):
     """How many the first of them wins. The matches go through every order of seats in turn."""
     rng, won = random.Random(" ".join(names)), 0
     for number, order in zip(range(matches), cycle(permutations(range(len(names))))):
-        won += play([STRATEGIES[names[index]] for index in order], rules, number, rng) == str(order.index(0))
+        won += play([STRATEGIES[names[index]] for index in order], rules, number, rng) == order.index(0)
     return won

@@ -3,11 +3,11 @@
 import heapq
 import itertools
 
-from companion.game import commands as do
-from companion.game.errors import Refused
-from companion.game.history import advance
 from companion.game.state import Bidding, Open
-from companion.game.view import view
+from companion.referee import commands as do
+from companion.referee.history import advance
+from companion.referee.view import view
+from companion.refusals import Refused
 
 ACCUSATIONS = ("extra-roll", "die-turned", "roll-undone")
 MOST_COMMANDS = 7  # the search gives up there

@@ -4,17 +4,18 @@ the camera's sightings. What really happened is kept as a second game, played wi
 import random
 from collections import Counter
 
+from companion.game.cup import may_roll_again
+
 from companion.box import controls
 from companion.box.sightings import Sightings
-from companion.game import commands as do
 from companion.game import hidden, open_rolls
-from companion.game.cup import may_roll_again
 from companion.game.legal import asking, objection
 from companion.game.play import apply
-from companion.game.public import Choice
 from companion.game.rules import PRESETS
 from companion.game.seating import new_game
 from companion.game.switches import parse_rules
+from companion.referee import commands as do
+from companion.referee.public import Choice
 from companion.table import Table
 from tests.support import chance
 from tests.support.mending import accuses, agrees, fewest_taps, scores

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import msgspec
 
-from companion.game import commands as do
+from companion.referee import commands as do
 
 FRAMES = Path(__file__).parents[1] / "frames"
 PATIENCE = 30  # seconds; reached only by a test that fails

@@ -27,6 +27,11 @@ def blueprint(table: Table, streams: Streams) -> Blueprint:
         require_pairing()
         return reply(table.post(request.get_data()))
 
+    @routes.get("/turns/<int:entry>")
+    def turn_options(entry: int) -> Response:
+        require_pairing()
+        return reply(table.turn_options(entry))
+
     @routes.get("/photo")
     def photo() -> Response:
         jpeg = table.photo()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.game import commands as do
+from companion.referee import commands as do
 from tests.support.tables import play_round, roll, start
 
 TWO = ("Ann", "Ben")

@@ -1,4 +1,4 @@
-"""Why the rules refuse a command."""
+"""Why the rules or the referee refuse a command."""
 
 from companion.errors import MiaError
 
@@ -23,6 +23,7 @@ SENTENCES = {
     "enter-first": "First enter what the table is asked for.",
     "enter-bid-first": "Enter the bid first.",
     "nothing-to-correct": "There is nothing to correct.",
+    "no-such-turn": "That turn can no longer be changed.",
     "nothing-to-undo": "There is nothing to undo.",
     "camera-only": "Only the camera may say what lies under the cup.",
     "pi-move": "That move is the Pi's.",

@@ -14,10 +14,11 @@ from companion.archive.recap import recap
 from companion.archive.replay import replay
 from companion.archive.summary import summarise
 from companion.errors import MiaError
-from companion.game import commands as do
-from companion.game.errors import Refused
-from companion.game.history import Row, line_of_play
-from companion.game.view import view
+from companion.referee import commands as do
+from companion.referee.history import line_of_play
+from companion.referee.state import Row
+from companion.referee.view import view
+from companion.refusals import Refused
 from tests.game.script import Game
 from tests.support import chance
 
@@ -138,7 +139,7 @@ TestEvening = Evening.TestCase
 def test_the_check_on_secrets_would_notice_a_leak(monkeypatch):
     game = Game().turn(54, 54).roll(31)
     rows = list(game.rows.values())
-    monkeypatch.setattr("companion.game.view.cup_state", lambda state: state.round.cup and state.round.cup.dice)
+    monkeypatch.setattr("companion.referee.view.cup_state", lambda state: state.round.cup and state.round.cup.dice)
     assert replayed(with_other_secrets(rows)) != [view(row, row.seq) for row in rows]
 
 

@@ -21,6 +21,9 @@ class PlayerView(Struct, frozen=True):
     whole_drinks: int
     level: int | None
     sitting_out: bool
+    id: int
+    paid: int
+    handicap: int
 
 
 class ClaimView(Struct, frozen=True):
@@ -70,6 +73,33 @@ class MoveView(Struct, frozen=True):
     value: int | None
 
 
+class LastView(MoveView, frozen=True):
+    """The latest command, and whether it gave or changed a verdict."""
+
+    judged: bool
+
+
+class TurnView(Struct, frozen=True):
+    """A landing or a pass, in the strip."""
+
+    entry: int
+    round: int
+    player: str
+    do: Literal["roll", "bid", "pass"]
+    bid: int | None
+    roll: int | None = None
+    in_doubt: bool = False
+    final: bool = False
+
+
+class TurnOptions(Struct, frozen=True):
+    """What a turn of the strip can be changed to."""
+
+    players: list[str]
+    bids: list[int]
+    carried: bool
+
+
 class MadeRuleView(Struct, frozen=True):
     """A made-up rule, and who made it."""
 
@@ -105,6 +135,7 @@ class Answer(Struct, frozen=True):
     player: str | None = None  # whose roll it then was
     bumped: bool = False
     earlier: bool = False
+    entry: int | None = None
 
 
 class Question(Struct, frozen=True):
@@ -112,6 +143,7 @@ class Question(Struct, frozen=True):
 
     kind: Literal["whose-roll", "was-lift"]
     answers: tuple[Answer, ...]
+    entry: int | None = None
 
 
 class TrailView(Struct, frozen=True):
@@ -139,9 +171,11 @@ class View(Struct, frozen=True):
     round: int | None = None
     voided: int = 0
     players: tuple[PlayerView, ...] = ()
+    left: tuple[PlayerView, ...] = ()
     direction: int = 1
     turn: str | None = None
     over: bool = False
+    stopped: bool = False
     winner: str | None = None
     places: tuple[str, ...] = ()
     ranks: tuple[int, ...] = ()
@@ -192,6 +226,8 @@ class View(Struct, frozen=True):
     dial: Choice | None = None
     refusal: Refusal | None = None
     # What has happened
+    last: LastView | None = None
+    turns: tuple[TurnView, ...] = ()
     verdict: VerdictView | None = None
     notices: tuple[NoticeView | Fault, ...] = ()
     made_rules: tuple[MadeRuleView, ...] = ()

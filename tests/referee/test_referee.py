@@ -1,11 +1,11 @@
 """What the referee does with the cup, with gaps in its knowledge, and with the table's last word."""
 
-from companion.game.referee import sighted
+from companion.referee.live import sighted
 from tests.game.script import Game
 
 
 def camera(game, value, reason=None, *, shaken=False):
-    return game.apply(sighted(game.head.state, value and divmod(value, 10), reason, shaken=shaken))
+    return game.apply(sighted(game.head.state.timeline, value and divmod(value, 10), reason, shaken=shaken))
 
 
 def test_a_bid_waits_for_a_roll_and_a_lift_for_a_bid():

@@ -1,10 +1,14 @@
-"""Names and other lines that people type."""
+"""Names and other lines that people type. The rules know a player only by the id of their seat."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
+
+from companion.refusals import Refused
+
+Names = tuple[str | int, ...]  # by the id of the seat; a player who was deleted has a number
 
 LONGEST_NAME = 24  # characters
-FORGOTTEN = "\N{EMPTY SET}"  # with a number, stands in for a player who was deleted
 _TURNS_TEXT_AROUND = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 # Fillers, variation selectors and the empty Braille cell, which Unicode counts as letters, marks or signs.
 _DRAWS_NOTHING = re.compile(
@@ -34,5 +38,18 @@ def appearance(text: str) -> str:
     return drawn if any(unicodedata.category(char)[0] != "M" for char in drawn) else ""
 
 
-def is_forgotten(name: str) -> bool:
-    return name.startswith(FORGOTTEN) and name.removeprefix(FORGOTTEN).isdecimal()
+def shown_name(name: str | int) -> str:
+    return name if isinstance(name, str) else f"Deleted {name}"
+
+
+def find(names: Names, among: Iterable[int], name: str) -> int | None:
+    return next((player for player in among if name_key(shown_name(names[player])) == name_key(name)), None)
+
+
+def new_name(typed: str, names: Names, others: Iterable[int]) -> str:
+    """Raises Refused if it won't do, or one of those players has it."""
+    if (name := tidy(typed, LONGEST_NAME)) is None:
+        raise Refused("bad-name", most=LONGEST_NAME)
+    if (taken := find(names, others, name)) is not None:
+        raise Refused("same-name", name=shown_name(names[taken]))
+    return name

@@ -3,19 +3,19 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.game import commands as do
-from companion.game.cup import GAP, in_order, keeps_a_die, may_roll_again
-from companion.game.errors import Refused
-from companion.game.history import Row
-from companion.game.legal import objection
 from companion.game.made_rules import LONGEST_RULE
-from companion.game.names import LONGEST_NAME, appearance
-from companion.game.play import move_name
-from companion.game.questions import asked_story
 from companion.game.rules import Dice, Rules
-from companion.game.seating import find_seat
-from companion.game.state import Bidding, Game
 from companion.game.switches import write_rules
+from companion.referee import commands as do
+from companion.referee.cup import in_order, keeps_a_die, may_roll_again
+from companion.referee.entries import GAP
+from companion.referee.legal import early_press
+from companion.referee.names import LONGEST_NAME, appearance, shown_name
+from companion.referee.questions import as_counted, question
+from companion.referee.seats import find_seat
+from companion.referee.state import Row
+from companion.referee.timeline import Timeline
+from companion.refusals import Refused
 
 LOST_SIGHT = do.See(None, GAP)
 
@@ -36,12 +36,12 @@ class Unused(Struct, frozen=True):
     look: do.See = LOST_SIGHT
     photo: bytes = b""
 
-    def applies_to(self, game: Game) -> bool:
+    def applies_to(self, timeline: Timeline) -> bool:
         """Whether a hidden roll that no bid has sealed was read before this look, or one is due that it may hide."""
-        cup = game.round.cup
-        if game.awaits_landing:
+        cup = timeline.cup
+        if early_press(timeline) is not None:
             return self.look == LOST_SIGHT
-        return isinstance(game.round.phase, Bidding) and bool(cup and cup.dice and cup.seen <= self.after)
+        return bool(cup and cup.is_hidden and cup.landing.dice and cup.landing.seen <= self.after)
 
 
 def unused(seq: int, dice: Dice | None, reason: str | None, photo: bytes, *, shaken: bool) -> Unused:
@@ -59,14 +59,14 @@ def is_camera_only(command: do.Command) -> bool:
     return isinstance(command, do.See | do.Remark) or (isinstance(command, do.Roll) and command != do.Roll())
 
 
-def sighted(game: Game, dice: Dice | None, reason: str | None, *, shaken: bool) -> do.Roll | do.See:
+def sighted(timeline: Timeline, dice: Dice | None, reason: str | None, *, shaken: bool) -> do.Roll | do.See:
     """The command for what the camera saw. While rolls are left, dice that change in any way use one up."""
-    cup = game.round.cup
-    if keeps_a_die(game, reason):
+    cup = timeline.cup
+    if keeps_a_die(timeline, reason):
         return do.See(None, reason)
-    rolled_by_hand = cup and may_roll_again(game) and (cup.apart or in_order(dice) not in (None, cup.last_read))
-    if shaken or rolled_by_hand or (game.awaits_landing and dice):
-        return do.Roll(dice, reason, again=_was_told_to_shake(game), excused=_may_follow_a_jostle(game))
+    changed = cup and (cup.landing.apart or in_order(dice) not in (None, cup.landing.read))
+    if shaken or (changed and may_roll_again(timeline)) or (dice and early_press(timeline) is not None):
+        return do.Roll(dice, reason, again=_was_told_to_shake(timeline), excused=_may_follow_a_jostle(timeline))
     return do.See(dice, reason)
 
 
@@ -74,60 +74,60 @@ def complete(head: Row | None, command: do.Command, facts: Facts) -> do.Command:
     """Fill in the fields that only the referee may set, whatever was sent."""
     if isinstance(command, do.New):
         _check_names([player if isinstance(player, str) else player.name for player in command.players])
-        return replace(command, rules=write_rules(facts.house)) if facts.house and command.rules is None else command
+        rules = write_rules(facts.house) if facts.house and command.rules is None else command.rules
+        return do.New(command.players, rules)
     if head is None:
         return command
-    game = head.state
-    unseen = (
-        facts.blind and isinstance(command, do.Bid | do.Lift) and objection(game, move_name(command)) == "roll-first"
-    )
+    state, timeline, game = head.state, head.state.timeline, head.state.game
+    cup = timeline.cup
+    unseen = facts.blind and (cup is None or cup.landing.apart)
+    early = bool(facts.away and cup and (may_roll_again(timeline) or not cup.landing.read or cup.landing.reason == GAP))
     match command:
         case do.Bid(value):
-            return do.Bid(value, unseen, early=facts.away and _has_a_roll_left(game))
+            return do.Bid(value, unseen, early, away=facts.away and not early)
         case do.Stand():
-            return do.Stand(early=facts.away and _has_a_roll_left(game))
+            return do.Stand(early)
         case do.Lift(unbid):
-            return do.Lift(unbid, unseen)
+            return do.Lift(unbid, unseen and unbid)
         case do.Join(player):
-            _check_names([player], [seat.name for seat in game.seats])
+            _check_names([str(player)], [shown_name(state.names[seat.id]) for seat in game.seated])
             return replace(command, handicap=game.rules.lives is None)
-        case do.Leave(player) if not game.over:
-            return do.Leave(player, keeps_round=not find_seat(game, player).playing)
+        case do.Rename(player, name):
+            renamed = find_seat(state, player)
+            _check_names([name], [shown_name(one) for at, one in enumerate(state.names) if at != renamed])
+        case do.Leave(player) if state.format == 1 and not game.over:
+            return do.Leave(player, keeps_round=find_seat(state, player) not in game.playing)
         case do.Rule(text) | do.EditRule(_, text) if not appearance(text):
             raise Refused("bad-rule", most=LONGEST_RULE)
         case do.Undo():
             return do.Undo(exposed=_could_have_been_seen(head, facts))
-        case do.Next(earlier=False) if game.earlier_cup and (story := asked_story(game)) and story.do == "next":
-            return do.Next(earlier=True)  # it answers the question that stands
+        case do.Next(entry=None) | do.Previous(entry=None) if asked := question(timeline):
+            entry = next((offer.roll.landing.id for offer in asked[1] if offer.do == command.do), None)
+            return replace(command, entry=entry, exposed=_could_have_been_seen(head, facts))
         case do.Mend():
             return replace(command, exposed=_could_have_been_seen(head, facts))
     return command
 
 
-def _was_told_to_shake(game: Game) -> bool:
+def _was_told_to_shake(timeline: Timeline) -> bool:
     """The camera lost the latest roll. A turn's only landing, if never read, is free to shake again anyway."""
-    cup = game.round.cup
-    if not isinstance(game.round.phase, Bidding) or cup is None or cup.reason is None:
+    cup = timeline.cup
+    if cup is None or not cup.is_hidden or cup.landing.reason is None:
         return False
-    return cup.reason == GAP or game.rules.bids == "spoken" or (cup.last_read is None and cup.doubts > 0)
+    spoken = timeline.start.rules.bids == "spoken"
+    return cup.landing.reason == GAP or spoken or (not cup.landing.read and as_counted(cup).extra)
 
 
-def _may_follow_a_jostle(game: Game) -> bool:
+def _may_follow_a_jostle(timeline: Timeline) -> bool:
     """After a verdict the lid goes back on and the cup to the opener, which can look like a roll."""
-    cup = game.round.cup
-    if game.verdict is None or not isinstance(game.round.phase, Bidding) or game.rules.bids == "spoken":
-        return False
-    return cup is not None and cup.rolls == game.rules.rolls
-
-
-def _has_a_roll_left(game: Game) -> bool:
-    cup = game.round.cup
-    return cup is not None and (may_roll_again(game) or cup.last_read is None or cup.reason == GAP)
+    now, rules = timeline.game.round, timeline.start.rules
+    hidden = now.phase == "bidding" and rules.bids != "spoken"
+    return bool(hidden and timeline.verdict and now.cup and now.cup.rolls == rules.rolls)
 
 
 def _could_have_been_seen(head: Row, facts: Facts) -> bool:
-    game = head.state
-    return game.over and (game.rules.recap or facts.pictured >= max(head.game, game.exposed))
+    game = head.state.game
+    return game.over and (game.rules.recap or facts.pictured >= max(head.game, head.state.exposed))
 
 
 def _check_names(names: list[str], seated: list[str] | None = None) -> None:

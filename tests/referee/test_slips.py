@@ -5,10 +5,10 @@ import pytest
 from companion.archive import record
 from companion.archive.replay import replay
 from companion.box.sightings import Sightings
-from companion.game import commands as do
-from companion.game.errors import Refused
-from companion.game.view import view
 from companion.player.seat import ANSWERING, THINKING, PiPlayer
+from companion.referee import commands as do
+from companion.referee.view import view
+from companion.refusals import Refused
 from companion.table import Table
 from tests.support.rig import Rig
 from tests.support.sloppy import FAILURES, RULE_SETS, SloppyTable
@@ -361,5 +361,5 @@ def test_a_sloppy_table(store, rules):
 
 
 def test_the_sloppy_table_notices_a_referee_that_never_asks(store, monkeypatch):
-    monkeypatch.setattr("companion.game.view.question", lambda game: None)
+    monkeypatch.setattr("companion.referee.view.question", lambda game: None)
     assert SloppyTable(store, "mia", seed=1).play(60)["wrong, unasked"] > 0

@@ -6,10 +6,11 @@ import msgspec
 from msgspec import Meta, Struct
 
 from companion.errors import BadInput, UnknownWord
+from companion.game.rules import Level
 from companion.game.spelling import fold_keys, fold_word
 
 Pips = Annotated[int, Meta(ge=1, le=6)]
-Level = Literal[1, 2, 3]
+Player = str | int  # a name, or the id of a seat; only ids are stored
 Reason = Annotated[str, Meta(pattern="^[a-z-]{1,20}$")]
 
 
@@ -25,6 +26,12 @@ class Mend(_Command, frozen=True, kw_only=True):
     exposed: bool = False  # by now a recap or the live picture could have shown the rolls that nobody lifted
 
 
+class EntryMend(Mend, frozen=True, kw_only=True):
+    """It edits one entry of the round. Where it names none, the referee fills in the one that is meant."""
+
+    entry: int | None = None
+
+
 class Entrant(Struct, frozen=True, forbid_unknown_fields=True):
     """A player in `new` who may be the Pi."""
 
@@ -37,7 +44,7 @@ class New(_Command, frozen=True):
 
     players: tuple[str | Entrant, ...]
     rules: Any = None  # the house's, else mia
-    format: Literal[1] | None = None
+    format: Literal[1, 2] | None = None  # of the record; see formats.py
 
 
 class Rematch(_Command, frozen=True):
@@ -75,12 +82,17 @@ class Opened(_Command, frozen=True):
     """After the bid the cup was opened or raised, and put back."""
 
 
+class Exposed(_Command, frozen=True):
+    """In a record: another game was begun and taken back, and it showed the dice."""
+
+
 class Bid(_Command, frozen=True):
     """The roller says a value, which seals the dice."""
 
     value: int
     unseen: bool = False  # the camera was off, so the bid stands for its roll too
     early: bool = False  # the dice were away and a roll was left, so the next landing may be the bidder's
+    away: bool = False  # the dice were away, with no roll left
 
 
 class Believe(_Command, frozen=True):
@@ -94,27 +106,33 @@ class Lift(_Command, frozen=True):
     unseen: bool = False  # the camera was off, so an unbid lift stands for its roll too
 
 
-class Next(Mend, frozen=True):
+class Assign(EntryMend, frozen=True):
+    """The latest roll was that player's."""
+
+    player: Player
+
+
+class Next(EntryMend, frozen=True):
     """The latest roll was the next player's: someone forgot BID, or to stand."""
 
     earlier: bool = False  # it is about an earlier turn, though this one has had two landings too
 
 
-class Previous(Mend, frozen=True):
+class Previous(EntryMend, frozen=True):
     """The latest roll was the previous player's, who pressed before it landed."""
 
 
-class Carried(Mend, frozen=True):
+class Carried(EntryMend, frozen=True):
     """The latest landing was no roll: the cup was only carried, or jostled."""
 
 
-class Confirm(Mend, frozen=True):
+class Confirm(EntryMend, frozen=True):
     """Answers the open question: it was as the page has it."""
 
     bumped: bool = False  # and the extra landing was a bump, not a roll
 
 
-class Enter(Mend, frozen=True):
+class Enter(EntryMend, frozen=True):
     """The table gives the dice or the bid that it is asked for, or corrects them."""
 
     dice: tuple[Pips, Pips] | None = None
@@ -171,46 +189,53 @@ class RemoveRule(_Command, tag="remove-rule", frozen=True):
 class Penalise(_Command, frozen=True):
     """One penalty, given by the table."""
 
-    player: str
+    player: Player
 
 
 class Join(_Command, frozen=True):
     """Seats a latecomer."""
 
-    player: str
+    player: Player
     level: Level | None = None
     handicap: bool = False  # where only penalties are counted, they rank as if they had started level with the worst
+
+
+class Rename(_Command, frozen=True):
+    """Gives a seat another name."""
+
+    player: Player
+    name: str
 
 
 class Leave(_Command, frozen=True):
     """Takes a player out of the game for good."""
 
-    player: str
-    keeps_round: bool = False  # they were not in play, so nobody's turn changes
+    player: Player
+    keeps_round: bool = False  # in format 1: they were not in play, so nobody's turn changes
 
 
 class SitOut(_Command, tag="sit-out", frozen=True):
     """The player is skipped, and keeps their lives."""
 
-    player: str
+    player: Player
 
 
 class SitIn(_Command, tag="sit-in", frozen=True):
     """Ends sitting out."""
 
-    player: str
+    player: Player
 
 
 class Reorder(_Command, frozen=True):
     """Every name, in the new seat order."""
 
-    players: tuple[str, ...]
+    players: tuple[Player, ...]
 
 
 class Lives(_Command, frozen=True):
     """Sets a player's lives by hand."""
 
-    player: str
+    player: Player
     lives: int
 
 
@@ -228,12 +253,13 @@ class Undo(Mend, frozen=True):
     pictured: bool = False  # older records have this in place of `exposed`
 
 
-Remark = Back | Uncovered | Opened  # by the camera; none of them changes what a tap would do
+Remark = Back | Uncovered | Opened | Exposed  # by the camera; none of them changes what a tap would do
 Answer = Believe | Lift | Pass | Concede | Try
-Play = Roll | See | Remark | Bid | Answer | Stand | Next | Previous | Carried | Confirm | Enter
+Edit = Assign | Next | Previous | Carried | Confirm | Enter
+Play = Roll | See | Remark | Bid | Answer | Stand
 RuleMaking = Rule | DeclineRule | EditRule | RemoveRule
 Seating = Penalise | Join | Leave | SitOut | SitIn | Reorder | Lives | Void | End
-InGame = Play | RuleMaking | Seating
+InGame = Play | Edit | RuleMaking | Seating | Rename
 Command = New | Rematch | InGame | Undo
 _BY_NAME = {str(kind.__struct_config__.tag): kind for kind in get_args(Command)}
 _JSON = msgspec.json.Decoder(float_hook=lambda text: int(n) if (n := float(text)).is_integer() else n)  # 62.0 is 62

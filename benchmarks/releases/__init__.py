@@ -1,0 +1,1 @@
+"""Random evenings played under each release, and opened and replayed by today's code."""
