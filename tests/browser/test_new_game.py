@@ -1,8 +1,13 @@
 """Setting up a game."""
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import serve
+from companion.game.commands import Entrant
+from companion.game.errors import Refused
+from companion.game.seating import new_game
+from companion.game.switches import parse_rules
+from tests.browser.driver import Box, serve
 from tests.browser.looks import flaws, refusals
 
 LIT = '.preset[aria-pressed="true"] bdi'
@@ -20,6 +25,11 @@ def tick(tablet, sentence):
     tablet.page.get_by_label(sentence).click()
 
 
+def expect_no_start(tablet, why):
+    expect(tablet[".launch"]).to_contain_text(why)
+    expect(tablet[".launch .primary"]).to_be_disabled()
+
+
 def own_sets(service):
     return [(own["name"], own["rules"]["lives"]) for own in service.app.test_client().get("/api/rules").json["own"]]
 
@@ -35,6 +45,7 @@ def test_four_players_answer_every_question_on_a_phone_in_under_ten_taps(service
     for control, name in ((fields.nth(0), "Ann"), (fields.nth(1), "Ben"), (add, "Cleo"), (add, "Dieter")):
         touch(control)
         phone.page.keyboard.type(name)
+    touch(phone.control("Regional games"))
     touch(phone.control("Mäxchen"))
     expect(phone[".reply"].first).to_contain_text("About 6 min3 lives")
     for label in ("3 lives", "Just say it", "Start the game"):
@@ -43,14 +54,14 @@ def test_four_players_answer_every_question_on_a_phone_in_under_ten_taps(service
     expect(phone[".seat .name"]).to_have_text(["Ann", "Ben", "Cleo", "Dieter"])
     rules = box.view.rules
     assert (rules.doubles, rules.lives, rules.bids, rules.recap) == ("pasch", 3, "spoken", True)
-    assert phone.page.evaluate("taps") == 8
+    assert phone.page.evaluate("taps") == 9
 
 
 def test_enter_moves_to_the_next_name_and_a_reload_keeps_the_draft(service, box, open_page):
     box.start(["Ann", "Ben"])
     box.turn(41, 54)
     tablet = open_page(service)
-    tablet.tap("Menu", "New game", "Meyer")
+    tablet.tap("Menu", "New game", "Regional games", "Meyer")
     expect(tablet.control("Just say it")).to_be_disabled()
     tablet.type("Player 2", "Bea")
     tablet.page.keyboard.type("\nCleo\nD")
@@ -134,7 +145,7 @@ def test_any_word_will_do_for_lives_and_a_bad_one_is_refused_in_german(service, 
     assert flaws(tablet) == []
 
     tablet.type("Ein Wort", "m-i-a")
-    expect(tablet['.reply[aria-pressed="true"] small'].first).to_have_text("MIA")
+    expect(tablet['.reply[aria-pressed="true"] small'].first).to_have_text("M-I-A")
     tablet.type("Ein Wort", "NULL")
     tablet.move("Spiel starten")
     assert (box.view.rules.lives, box.view.players[0].lives) == ("NULL", 4)
@@ -145,17 +156,14 @@ def test_a_name_that_looks_blank_is_refused_and_nothing_typed_is_lost(service, b
     tablet = open_page(service)
     tablet.type("Player 1", "Ann")
     tablet.type("Player 2", "\N{HANGUL FILLER}")
-    tablet.tap("Start the game")
-    expect(tablet[".toast"]).to_contain_text("visible characters")
-    tablet.pause(6000)
-    expect(tablet[".toast"]).to_have_count(0)
+    expect_no_start(tablet, "visible characters")
 
     tablet.tap("Change the house rules")
     tablet.type("A name for these rules", "\N{BRAILLE PATTERN BLANK}")
     tablet.tap("Save")
     expect(tablet[".toast"]).to_contain_text("visible characters")
     expect_names(tablet, "Ann", "\N{HANGUL FILLER}")
-    assert (box.view.game, own_sets(service), refusals(tablet)) == (None, [], 2)
+    assert (box.view.game, own_sets(service), refusals(tablet)) == (None, [], 1)
 
 
 def test_house_rules_are_switched_explained_saved_and_played(service, box, open_page):
@@ -193,10 +201,94 @@ def test_the_house_is_preselected_and_a_refusal_is_in_the_tables_language(tmp_pa
         tablet.tap("Menu", "Nederlands", "Sluiten")
         for label in ("Speler 1", "Speler 2"):
             tablet.type(label, "Ann")
-        tablet.tap("Start het spel")
-        expect(tablet[".toast"]).to_have_text("Er doet al een Ann mee.")
-        assert refusals(tablet) == 1
+        expect_no_start(tablet, "Er doet al een Ann mee.")
         assert flaws(tablet) == []
+
+
+def test_three_games_lead_and_mia_is_a_length(service, box, open_page):
+    box.start()
+    box.do("end")
+    tablet = open_page(service)
+    tablet.tap("New game")
+    expect(tablet[".preset bdi"]).to_have_text(["Mia", "Open Mexico", "Mexicali"])
+    tablet.tap("Regional games")
+    expect(tablet[".preset"]).to_have_count(6)
+    tablet.move("Mexen", "M-I-A", "Start the game")
+    assert box.view.rules.lives == "MIA"
+    expect(tablet[".title b"]).to_have_text("Mexen")
+    tablet.tap("Menu", "New game")
+    expect(tablet[LIT]).to_have_text("Mexen")
+
+
+def test_start_waits_for_two_different_names_and_no_two_pis_share_one(service, box, open_page):
+    tablet = open_page(service)
+    tablet.type("Player 1", "Mary Jo")
+    expect_no_start(tablet, "at least two names")
+    tablet.type("Player 2", "maryjo ")
+    expect_no_start(tablet, "already a player called Mary Jo")
+    tablet.tap("Remove maryjo", "Add the Pi", "Add the Pi", "Remove Pi", "Add the Pi", "Add the Pi")
+    expect_names(tablet, "Mary Jo", "Pi 2", "Pi", "Pi 3")
+    tablet.move("Start the game")
+
+
+@pytest.mark.parametrize("second", ["Ben", {"name": "Pi", "level": 2}], ids=["two people", "with the Pi"])
+def test_start_is_offered_for_just_those_answers_that_the_table_takes(second, service, box, open_page):
+    box.start(["Ann", second])
+    tablet = open_page(service)
+    tablet.tap("Menu", "New game", "Regional games")
+    sent = "import('/static/js/lobby/draft.js').then((draft) => draft.sentRules())"
+
+    def choose(answer):
+        with tablet.page.expect_response("**/api/rules/check") as checked:
+            answer.click()
+        checked.value.finished()
+
+    def is_taken():
+        try:
+            players = ("Ann", second if second == "Ben" else Entrant(**second))
+            return bool(new_game(players, parse_rules(tablet.page.evaluate(sent))))
+        except Refused:
+            return False
+
+    tablet.pause()
+    for game in tablet[".preset"].all():
+        choose(game)
+        for length in tablet[".lengths .reply"].all():
+            choose(length)
+            for way in tablet[".answers:not(.lengths) .reply:enabled"].all() or [length]:
+                choose(way)
+                if is_taken():
+                    expect(tablet[".launch .primary"]).to_be_enabled()
+                else:
+                    expect_no_start(tablet, "The Pi plays only")
+
+
+def test_every_device_titles_the_game_by_its_set_whatever_the_answers(tmp_path, open_page):
+    (tmp_path / "house.toml").write_text("concede = true\n")
+    with serve(tmp_path / "data", rules=tmp_path / "house.toml") as service:
+        Box(service).start()
+        tablet, tv = open_page(service), open_page(service)
+        service.app.test_client().post("/api/rules/save", json={"name": "Friday", "rules": {"true_21": 2}})
+        for name in ("Friday", "House rules", "Mia"):
+            tablet.tap("Menu", "New game", f".preset:has(bdi:text-is('{name}'))", "3 lives", "Just say it")
+            tablet.tap("Start the game")
+            if tablet["dialog[open]"].count():
+                tablet.tap("Start the new one")
+            for device in (tablet, tv):
+                expect(device[".title b"]).to_have_text(name)
+
+
+def test_both_backs_return_to_the_game(service, box, open_page):
+    box.start()
+    tablet = open_page(service)
+    for back in (tablet.page.go_back, lambda: tablet.tap("Back")):
+        tablet.tap("Menu", "New game")
+        tablet.type("Player 2", "Bea")
+        back()
+        expect(tablet[".seat .name"]).to_have_text(["Ann", "Ben"])
+    tablet.move("Menu", "New game", "Start the game")
+    tablet.page.go_back()
+    expect(tablet[".seat .name"]).to_have_text(["Ann", "Bea"])
 
 
 def test_a_handler_that_returns_false_cancels_nothing(service, open_page):

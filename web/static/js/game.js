@@ -5,7 +5,7 @@ import { call, hush } from "./caller.js";
 import { news, outdates } from "./news.js";
 import { refusalSentence } from "./phrases.js";
 import { drumroll } from "./sounds.js";
-import { state, update } from "./state.js";
+import { atLobby, state, update } from "./state.js";
 import { momentsOf, showMoments } from "./table/moments.js";
 import { rest } from "./taps.js";
 
@@ -66,7 +66,11 @@ function show(view, before, event) {
     rest();
     update({ pickedDice: [null, null] });
   }
-  if (shown?.game !== view.game) update({ lobby: false, picking: null });
+  if (shown && shown.game !== view.game) {
+    if (atLobby()) history.replaceState(null, "", "/");
+    refresh("shelf"); // the title may be a set that another device has just saved
+    update({ picking: null });
+  }
   update({ view, before, suspense: null, online: true });
   const moments = before?.game === view.game ? momentsOf(event, before, view) : [];
   if (moments.length || !before || outdates(before, view)) showMoments(moments);

@@ -8,7 +8,7 @@ import { startCues } from "./learn/cues.js";
 import { follow } from "./link.js";
 import { lobby, waitingRoom } from "./lobby/lobby.js";
 import { onDemand } from "./on-demand.js";
-import { state, update, watch } from "./state.js";
+import { atLobby, state, update, watch } from "./state.js";
 import { startDemo } from "./table/demo.js";
 import { listenToKeys } from "./table/keyboard.js";
 import { table } from "./table/table.js";
@@ -23,7 +23,7 @@ const withHistory = onDemand(() => import("./pages/history.js"), "history");
 function screen() {
   if (location.pathname === "/setup") return withSetup(({ setupPage }) => setupPage());
   if (location.pathname === "/history") return withHistory(({ historyPage }) => historyPage());
-  if (state.view.game !== null && !(state.lobby && state.device.paired)) return table();
+  if (state.view.game !== null && !(atLobby() && state.device.paired)) return table();
   return state.device.paired ? lobby() : waitingRoom();
 }
 

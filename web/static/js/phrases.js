@@ -37,11 +37,6 @@ export function nearestPreset(rules) {
   return Object.keys(state.shelf.presets).reduce((best, name) => (distance(name) < distance(best) ? name : best));
 }
 
-export function gameTitle(rules) {
-  const own = state.shelf.own.find((set) => !differences(set.rules, rules).length);
-  return own?.name ?? t(`preset.${nearestPreset(rules)}.name`);
-}
-
 /** What a penalty is called: a stake, or "letters". */
 export const stakeOf = (rules) => (typeof rules.lives === "string" ? "letters" : rules.stake);
 

@@ -14,7 +14,6 @@ export interface State {
   pickedDice: (number | null)[];
   sheet: (() => Element | null) | null;
   toast: string | null;
-  lobby: boolean;
   sound: boolean;
   flat: boolean;
   chances: boolean;
@@ -24,6 +23,8 @@ export const state: State;
 export function watch(watcher: () => void): void;
 export function update(changes?: Partial<State>): void;
 export function go(path: string): void;
+export const LOBBY: string;
+export function atLobby(): boolean;
 export function isOpen(move: string): boolean;
 export function may(move: string): boolean;
 export function inPlay(view: View): boolean;

@@ -12,7 +12,6 @@ export const state = {
   moments: [],
   sheet: null, // a function that draws the open dialog
   toast: null,
-  lobby: false,
   sound: false,
   flat: recall("flat") === "true",
   chances: recall("chances") === "true",
@@ -35,9 +34,13 @@ export function update(changes = {}) {
 
 export function go(path) {
   if (path !== location.pathname + location.search) history.pushState(null, "", path);
-  update({ sheet: null, lobby: false, before: null });
+  update({ sheet: null, before: null });
   scrollTo(0, 0);
 }
+
+/** The new game screen has an address of its own, so that the browser's Back leaves it. */
+export const LOBBY = "/?new";
+export const atLobby = () => location.pathname + location.search === LOBBY;
 
 /** Whether a person may make that move now, and whether this device may. */
 export const isOpen = (move) => state.view.actions.includes(move) && !state.view.pi_moves.includes(move);

@@ -1,7 +1,8 @@
 // Draws the picture to share: the winner, the finishing order and the awards. All lengths are its pixels.
 
 import { ICONS, PIPS } from "../art.js";
-import { facesOf, gameTitle, stakeOf, winnerSentence } from "../phrases.js";
+import { gameTitle } from "../lobby/rule-sets.js";
+import { facesOf, stakeOf, winnerSentence } from "../phrases.js";
 import { language, t } from "../words.js";
 import { finishers } from "./places.js";
 

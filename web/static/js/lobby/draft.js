@@ -2,7 +2,7 @@
 
 import { refresh, request } from "../api.js";
 import { isDeleted } from "../names.js";
-import { go, recall, remember, state, update, watch } from "../state.js";
+import { atLobby, go, LOBBY, recall, remember, state, update, watch } from "../state.js";
 import { explain, t } from "../words.js";
 import { closestSet } from "./rule-sets.js";
 
@@ -22,6 +22,7 @@ import { closestSet } from "./rule-sets.js";
  * @property {Refusal | null} refusal why these rules can't be played
  * @property {boolean} [maySpeak] whether they would do with spoken bids, once the server has said
  * @property {boolean} switches whether those are on show
+ * @property {boolean} regional whether those games are on show
  * @property {number | null} lifted the value that is being moved in the ranking
  * @property {string | null} saved the name that these very rules were just saved under
  */
@@ -48,7 +49,7 @@ function freshDraft() {
   const players = view.players.filter((player) => !isDeleted(player.name));
   const rules = shelf.house ?? view.rules ?? shelf.presets.mia;
   return {
-    ...{ after: latestGame(), known: seatedNames(), edited: false, open: false },
+    ...{ after: latestGame(), known: seatedNames(), edited: false, open: false, regional: false },
     seats: withEnoughSeats(players.map(({ name, level }, id) => ({ name, level, id }))),
     set: closestSet(rules).id,
     rules: { ...rules, recap: recall("recap") !== "false" },
@@ -62,16 +63,15 @@ function restore() {
   try {
     Object.assign(draft, JSON.parse(recall("draft") ?? ""));
   } catch {
-    return; // none was kept
+    // none was kept
   }
-  if (draft.open && draft.after === latestGame()) state.lobby = true;
 }
 
 /** Runs before each drawing, so that the draft never outlives its game or holds a name that was deleted. */
 function keepUp() {
   if (!(state.view && state.shelf && state.device)) return;
   if (!draft.after) restore();
-  const open = state.device.paired && location.pathname === "/" && (state.lobby || state.view.game === null);
+  const open = state.device.paired && location.pathname === "/" && (atLobby() || state.view.game === null);
   const opening = open && !draft.open;
   if (draft.after !== latestGame() || (opening && !draft.edited)) {
     Object.assign(draft, freshDraft());
@@ -96,8 +96,7 @@ export function unseat(name) {
 
 export function openLobby() {
   refresh("shelf");
-  go("/");
-  update({ lobby: true });
+  go(LOBBY);
 }
 
 /** @param {Partial<Draft>} changes */

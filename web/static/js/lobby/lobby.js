@@ -14,6 +14,7 @@ import { inPlay, state } from "../state.js";
 import { notices } from "../table/strip.js";
 import { t } from "../words.js";
 import { chosenRules, draft, edit, newSeat, sentRules, whyNot } from "./draft.js";
+import { areTooFew, entrants, freePiName, seatingFault } from "./entrants.js";
 import { questions } from "./questions.js";
 
 const LEVELS = [1, 2, 3];
@@ -30,6 +31,7 @@ export function waitingRoom() {
 export function lobby() {
   const faults = state.view.game === null ? notices(state.view) : [];
   const saved = draft.saved !== null && [icon("check"), h("span", t("lobby.saved", { name: draft.saved }))];
+  const fault = draft.refusal ? whyNot(draft.refusal) : seatingFault();
   return page(
     t("menu.new"),
     state.view.game !== null && "/",
@@ -43,8 +45,8 @@ export function lobby() {
     h(
       "div.launch",
       h("p.saved", { role: "status" }, saved),
-      draft.refusal && warning(whyNot(draft.refusal)),
-      button(t("lobby.start"), start, { class: "primary", disabled: Boolean(draft.refusal) }),
+      fault ? warning(fault) : areTooFew() && h("p.hint", t("lobby.too-few")),
+      button(t("lobby.start"), start, { class: "primary", disabled: Boolean(fault) || areTooFew() }),
     ),
   );
 }
@@ -87,9 +89,8 @@ function focusSeat(at) {
 
 function addButtons() {
   const addPi = () => {
-    const others = draft.seats.filter((seat) => seat.level).length;
     const seats = draft.seats.filter((seat, at) => seat.name || !at);
-    edit({ seats: [...seats, newSeat(others ? `Pi ${others + 1}` : "Pi", 2)] });
+    edit({ seats: [...seats, newSeat(freePiName(), 2)] });
   };
   return h(
     "div.row",
@@ -113,8 +114,7 @@ function rulesCard() {
 }
 
 function start() {
-  const named = draft.seats.filter((seat) => seat.name.trim());
-  const players = named.map(({ name, level }) => (level ? { name, level } : name));
+  const players = entrants().map(({ name, level }) => (level ? { name, level } : name));
   const begin = () => send({ do: "new", players, rules: sentRules() });
   if (inPlay(state.view) && state.view.undo) confirm("abandon", {}, begin);
   else begin();

@@ -1,24 +1,27 @@
 // The plain questions after who plays: which game, how long, how to bid, and whether to have a recap.
 
 import { icon } from "../art.js";
+import { button } from "../controls.js";
 import { h } from "../dom.js";
-import { differences, recapSentence } from "../phrases.js";
+import { recapSentence } from "../phrases.js";
 import { remember, state } from "../state.js";
 import { t } from "../words.js";
 import { chosenRules, draft, edit, setRules } from "./draft.js";
+import { entrants } from "./entrants.js";
 import { minutes } from "./minutes.js";
-import { closestSet, ruleSets } from "./rule-sets.js";
+import { changes, closestSet, ruleSets } from "./rule-sets.js";
 
 /** @import { Child, Props } from "../dom.js" */
 /** @import { Rules } from "../types.js" */
 
-const ASKED_APART = ["lives", "bids"]; // the switches that have a question of their own
+const REGIONAL = ["maexchen", "meyer", "mexen"];
+const WORD = "MIA";
 
 export function questions() {
   return h(
     "section.card.questions",
     question("which", "div.presets", ruleCards()),
-    question("long", "div.answers", lengths()),
+    question("long", "div.answers.lengths", lengths()),
     !draft.rules.open && question("bids", "div.answers", waysToBid()),
     recapBox(),
   );
@@ -40,38 +43,40 @@ const chosenSet = () => ruleSets().find((set) => set.id === draft.set) ?? closes
 
 function ruleCards() {
   const chosen = chosenSet();
-  const changed = differences(chosen.rules, chosenRules()).some((key) => !ASKED_APART.includes(key));
-  return ruleSets().map(({ id, name, blurb, rules }) => {
+  const changed = changes(chosen, chosenRules()) > 0;
+  const all = draft.regional || REGIONAL.includes(chosen.id);
+  const shown = ruleSets().filter(({ id }) => all || !REGIONAL.includes(id));
+  const cards = shown.map(({ id, name, blurb, rules }) => {
     const lit = id === chosen.id;
     const onclick = () => {
-      edit({ set: id });
+      edit({ set: id, regional: all });
       setRules({ ...rules, recap: draft.rules.recap });
     };
     const title = [h("bdi", name), lit && icon(changed ? "pen" : "check")];
     return answer("button.preset", title, lit && changed ? t("lobby.changed") : blurb, lit, { key: id, onclick });
   });
+  return [cards, !all && button(t("lobby.regional"), () => edit({ regional: true }), { class: "quiet" })];
 }
 
 /** @param {Rules["lives"]} lives */
 const countOf = (lives) => (typeof lives === "string" ? [...lives].length : (lives ?? Infinity));
 
-/** Half, all and twice the set's lives. Whatever the switches have made of them takes its place among those. */
+/** Half, all and twice the set's lives, and M-I-A. Whatever the switches have made of them takes its place among those. */
 function livesOnOffer() {
   const { presets, limits } = state.shelf;
   const { lives } = chosenSet().rules;
   const usual = countOf(lives ?? presets.mia.lives);
   const offered = [Math.ceil(usual / 2), lives ?? usual, lives && Math.min(2 * usual, limits.lives)];
-  const byCount = new Map([...offered, draft.rules.lives].map((one) => [countOf(one), one]));
-  return [...byCount.values()].sort((one, other) => countOf(one) - countOf(other));
+  return [...new Set([...offered, WORD, draft.rules.lives])].sort((one, other) => countOf(one) - countOf(other));
 }
 
 function lengths() {
-  const named = draft.seats.filter((seat) => seat.name.trim()).length;
-  const players = Math.max(named, state.shelf.limits.players[0]);
+  const players = Math.max(entrants().length, state.shelf.limits.players[0]);
   return livesOnOffer().map((lives) => {
     const n = countOf(lives);
     const title = lives === null ? t("lobby.endless") : t("lobby.minutes", { n: minutes(draft.rules, n, players) });
-    const detail = typeof lives === "string" ? lives : t(lives === null ? "lobby.nobody-out" : "seat.lives", { n });
+    const spelt = typeof lives === "string" && [...lives].join("-");
+    const detail = spelt || t(lives === null ? "lobby.nobody-out" : "seat.lives", { n });
     const onclick = () => setRules({ lives });
     return answer("button.reply", title, detail, lives === draft.rules.lives, { onclick });
   });

@@ -7,6 +7,8 @@ import { t } from "../words.js";
 /** @import { Rules } from "../types.js" */
 /** @typedef {{id: string, name: string, blurb: string, rules: Rules}} RuleSet */
 
+const ASKED_APART = ["lives", "bids", "recap", "lifts", "reveal"]; // the switches that have a question of their own
+
 /** @param {string} name */
 export const ownId = (name) => `own ${name}`;
 
@@ -22,9 +24,15 @@ export function ruleSets() {
   ];
 }
 
-/** Of sets that are equally close, the first. @param {Rules} rules */
+/** How many switches differ, the plain questions aside. @param {RuleSet} set @param {Rules} rules */
+export const changes = (set, rules) => differences(set.rules, rules).filter((key) => !ASKED_APART.includes(key)).length;
+
+/** Between sets that are equally close the plain questions decide, and then the order. @param {Rules} rules */
 export function closestSet(rules) {
   /** @param {RuleSet} set */
-  const distance = (set) => differences(set.rules, rules).length;
-  return ruleSets().reduce((best, set) => (distance(set) < distance(best) ? set : best));
+  const answers = (set) => differences(set.rules, rules).length;
+  return ruleSets().sort((a, b) => changes(a, rules) - changes(b, rules) || answers(a) - answers(b))[0];
 }
+
+/** From the rules alone, so that every device shows the same. @param {Rules} rules */
+export const gameTitle = (rules) => closestSet(rules).name;
