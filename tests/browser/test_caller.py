@@ -1,5 +1,6 @@
 """The lift as a show, and what is said aloud."""
 
+import pytest
 from playwright.sync_api import expect
 
 from companion.referee import commands as do
@@ -52,6 +53,29 @@ def test_the_caller_speaks_news_and_nothing_stale(service, box, open_page):
     box.do("lives", player="Ann", lives=1)
     box.do("lift")
     assert said(tablet) == ["41. Bluff! Ann loses a life.", "Ben wins!"]
+
+
+@pytest.mark.parametrize(
+    ("locale", "stake", "calls"),
+    [
+        ("en-GB", "drinks", ("Everybody drinks.", "Ben drinks.", "Ann drinks up.")),
+        ("de-DE", "drinks", ("Alle trinken.", "Ben trinkt.", "Ann trinkt aus.")),
+        ("nl-NL", "drinks", ("Iedereen drinkt.", "Ben drinkt.", "Ann drinkt het glas leeg.")),
+        ("en-GB", "points", ("A social: one each.", "That costs Ben a point.", "That costs Ann a point.")),
+    ],
+)
+def test_mexicali_is_called_as_a_table_would_or_dry(locale, stake, calls, service, box, open_page):
+    box.start(rules={"preset": "mexicali", "stake": stake})
+    tablet = open_page(service, script=LISTEN, locale=locale)
+    tablet.tap(".sound")
+    for taps, call in zip(((32,), (65, ".key.lift"), (21, ".key.lift")), calls, strict=True):
+        box.roll(41)
+        tablet.catch_up()
+        for tap in taps:
+            tablet.move(tap)
+        expect(tablet[".face"]).to_contain_text(call)
+        assert call in " ".join(said(tablet))
+    assert stake == "drinks" or "drink" not in tablet[".table"].inner_text()
 
 
 def test_undoing_bids_made_without_a_camera_calls_only_the_turn(service, box, open_page):

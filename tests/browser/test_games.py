@@ -32,12 +32,12 @@ def mexicali(tablet, box):
     tablet.type("Ann may make a rule…", "<b>No names</b> 李 🎲")
     tablet.move("Add rule")
     tablet.move(52)
-    expect(tablet[".remark"]).to_have_text("Ben owns up and takes a penalty.")
+    expect(tablet[".remark"]).to_have_text("Ben owns up and drinks.")
     box.roll(41)
     tablet.move(33)
     tablet.move("Lift")
     expect(tablet[".made-rule"]).to_have_text("Ann<b>No names</b> 李 🎲")
-    return "Ben doubted Ann's 300, and 41 is under the bid before, 52.", "One drink is chalked up to Ann."
+    return "Ben doubted Ann's 300, and 41 is under the bid before, 52.", "Ann drinks."
 
 
 def maexchen(tablet, box):

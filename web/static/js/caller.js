@@ -4,6 +4,7 @@ import { same } from "./news.js";
 import {
   choiceSentence,
   costSentence,
+  effectSentence,
   isGood,
   questionSentence,
   refusalSentence,
@@ -60,7 +61,7 @@ export function call(event, moments, before, view) {
 
 function callBid({ bid, claim, rules }) {
   const words = t(claim.passed ? "call.pass" : "call.bid", { name: claim.player, value: spoken(bid, rules) });
-  return ["bid", words, claim.effect && t(`effect.${claim.effect}`, { name: claim.player })];
+  return ["bid", words, claim.effect && effectSentence(claim, rules)];
 }
 
 const rollSentence = ({ player, roll }, rules) => t("call.roll", { name: player, value: spoken(roll, rules) });

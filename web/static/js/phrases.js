@@ -54,7 +54,14 @@ const plainestTest = ({ test, bid, roll }) => (roll === bid ? "exact" : bid === 
 
 export function costSentence({ loser, penalty, whole_drink }, rules) {
   if (loser === null) return t("cost.nobody");
-  return t(`cost.${whole_drink ? "whole-drink" : stakeOf(rules)}`, { name: loser, n: penalty });
+  const cost = whole_drink && rules.stake !== "points" ? "whole-drink" : stakeOf(rules);
+  return t(`cost.${cost}`, { name: loser, n: penalty });
+}
+
+/** What a bid did by itself. */
+export function effectSentence({ effect, player }, rules) {
+  const staked = `effect.${stakeOf(rules)}.${effect}`;
+  return t(has(staked) ? staked : `effect.${effect}`, { name: player });
 }
 
 export function winnerSentence({ winner, rules }) {

@@ -4,7 +4,7 @@ import { cup, dice, icon, numeral } from "../art.js";
 import { button, openSheet, sheet } from "../controls.js";
 import { classes, h } from "../dom.js";
 import { send } from "../game.js";
-import { costSentence, facesOf, figure, isGood, nickname, valueOf, whySentence } from "../phrases.js";
+import { costSentence, effectSentence, facesOf, figure, isGood, nickname, valueOf, whySentence } from "../phrases.js";
 import { may, state } from "../state.js";
 import { listed, t } from "../words.js";
 import { openPicker } from "./picker.js";
@@ -64,7 +64,7 @@ function standing(view) {
 function remark({ special, dice, results, claim, bid, speaker, rules, ways_to_beat: ways }) {
   if (special) return t(`special.${special}.means`);
   if (!dice && rules.specials[results.at(-1)?.roll] === "stays") return t("special.stays.means");
-  if (claim?.effect) return t(`effect.${claim.effect}`, { name: claim.player });
+  if (claim?.effect) return effectSentence(claim, rules);
   if (!state.chances || ways === null || bid === null || speaker) return null;
   return t(rules.equal_bids ? "board.chance-equal" : "board.chance", { percent: Math.round((100 * ways) / 36) });
 }

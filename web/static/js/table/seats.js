@@ -47,7 +47,7 @@ function status(player, view) {
   const text =
     (player.lives === 0 && t(view.rules.stake === "drinks" ? "seat.empty" : "seat.out")) ||
     (player.sitting_out && t("seat.away")) ||
-    (player.whole_drinks > 0 && t("seat.whole-drinks", { n: player.whole_drinks }));
+    (player.whole_drinks > 0 && view.rules.stake !== "points" && t("seat.whole-drinks", { n: player.whole_drinks }));
   return text && h("small", text);
 }
 
