@@ -107,12 +107,14 @@ def test_without_the_recap_the_picture_shows_no_roll(service, box, open_page):
 def test_a_finished_game_is_recapped_and_exported(service, box, open_page):
     scenes.won(box)
     tablet = open_page(service)
+    expect(tablet[".afterwards .button"]).to_have_text(["Rematch", "Recap", "New game", "Save a picture", "Statistics"])
+    tablet.tap("Menu")
     for label, suffix in (("Export", ".jsonl"), ("Bug report", ".zip")):
         with tablet.page.expect_download() as download:
             tablet.tap(label)
         assert download.value.suggested_filename.endswith(suffix)
 
-    tablet.tap("Recap")
+    tablet.tap("Close", "Recap")
     expect(tablet[".award.boldest"]).to_contain_text("Said 65 on a 31 in round 1")
     expect(tablet[".round"].first.locator(".claim > small")).to_have_text(["got through", "got through", "true"])
     assert flaws(tablet) == []

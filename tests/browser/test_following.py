@@ -30,6 +30,20 @@ def test_a_cue_ends_with_its_game(service, box, open_page):
     assert tablet[".cue"].count() == 0
 
 
+def test_an_ordinary_turn_shows_the_player_the_bid_and_little_else(service, box, open_page):
+    box.start()
+    box.roll(41)
+    tablet = open_page(service)
+    expect(tablet[".reading"]).to_have_text("Ready")
+    tablet.move(54)
+    expect(tablet[".headline h1"]).to_have_text("Ben")
+    expect(tablet[".face"]).to_have_text("Ann says54")
+    expect(tablet[".face .die"]).to_have_count(0)
+    expect(tablet[".reading"]).to_have_text("")
+    box.table.set_camera("none")
+    expect(tablet[".reading"]).to_have_text("No camera")
+
+
 def test_the_trail_and_the_chance_of_beating_the_bid(service, box, open_page):
     box.start()
     box.turn(41, 43)

@@ -2,19 +2,19 @@
 
 import { die, icon } from "./art.js";
 import { toggleSound } from "./caller.js";
-import { button, iconButton, link, openSheet } from "./controls.js";
+import { iconButton, link, openSheet } from "./controls.js";
 import { h } from "./dom.js";
 import { menuSheet } from "./sheets/menu.js";
 import { state } from "./state.js";
 import { t } from "./words.js";
 
 export function bar(...middle) {
-  const sound = { symbol: state.sound ? "sound" : "muted", class: "sound", "aria-pressed": state.sound };
+  const sound = { class: "sound", "aria-pressed": state.sound };
   return h(
     "header.bar",
     h("span.brand", { "aria-hidden": true }, die(2), die(1)),
     middle,
-    button(t("bar.sound"), toggleSound, sound),
+    iconButton(state.sound ? "sound" : "muted", t("bar.sound"), toggleSound, sound),
     iconButton("menu", t("menu.title"), () => openSheet(menuSheet)),
   );
 }

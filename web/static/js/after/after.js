@@ -1,7 +1,7 @@
 // The controls along the bottom, once the game is over.
 
 import { toast } from "../api.js";
-import { button, download, link, openSheet } from "../controls.js";
+import { button, link, openSheet } from "../controls.js";
 import { h } from "../dom.js";
 import { send } from "../game.js";
 import { openLobby } from "../lobby/draft.js";
@@ -23,8 +23,6 @@ export function afterwards(view) {
   const small = [
     button(t("after.share"), () => share(view), { symbol: "photo", class: "share" }),
     link(t("menu.history"), "/history"),
-    paired && download(t("history.record"), `/api/games/${game}/record`),
-    paired && download(t("history.report"), `/api/games/${game}/report`),
   ];
   return h("div.afterwards", h("div.big", big), h("div.small", small));
 }

@@ -2,7 +2,7 @@
 
 import { tonightSheet } from "../after/tonight.js";
 import { ask, toast } from "../api.js";
-import { button, closeSheet, confirm, link, openSheet, segments, sheet } from "../controls.js";
+import { button, closeSheet, confirm, download, link, openSheet, segments, sheet } from "../controls.js";
 import { h } from "../dom.js";
 import { send } from "../game.js";
 import { openPrimer } from "../learn/learn.js";
@@ -19,6 +19,8 @@ export function menuSheet() {
   const group = (title, ...items) => items.some(Boolean) && [h("h3", title), h("div.tiles", items)];
   const opens = (label, next) => button(label, () => openSheet(next));
   const voidRound = async () => (await send({ do: "void" })) && closeSheet();
+  const { game, over } = state.view;
+  const file = (what) => over && state.device.paired && download(t(`history.${what}`), `/api/games/${game}/${what}`);
   return sheet(
     t("menu.title"),
     group(
@@ -29,6 +31,8 @@ export function menuSheet() {
       may("void") && button(t("menu.void"), voidRound),
       may("end") && button(t("menu.end"), endGame),
       may("new") && button(t("menu.new"), openLobby),
+      file("record"),
+      file("report"),
     ),
     group(
       t("menu.table"),

@@ -56,7 +56,7 @@ function standing(view) {
     "div.standing",
     { key: `${caption} ${value}`, class: classes({ open }) },
     fitted("p.caption", caption),
-    h("div.value", numeral(known ? figure(value, view.rules) : value), known && dice(facesOf(value))),
+    h("div.value", numeral(known ? figure(value, view.rules) : value), open && dice(facesOf(value))),
     h("p.remark", name && h("b", name), remark(view)),
   );
 }

@@ -32,14 +32,14 @@ function label(view) {
   if (hands.shaking) return t("cup.shaking");
   if (view.away && view.cup === "ready") return t("cup.away");
   if (view.camera) return t(`camera.${view.camera}.name`);
-  return t(view.cup === "waiting" && !view.actions.includes("roll") ? "cup.sealed" : `cup.${view.cup}`);
+  return view.cup !== "waiting" && t(`cup.${view.cup}`); // the headline already asks for the roll
 }
 
 function detail(view) {
   const most = view.roll_limit;
   const toCome = view.phase !== "bidding" && view.actions.includes("roll") && t("cup.rolls-ahead", { n: most });
   const counted = view.rolls > 0 ? most > 1 && t("cup.rolls", { n: view.rolls, most }) : toCome;
-  if (view.camera) return counted || t(`camera.${view.camera}.advice`);
+  if (view.camera) return counted || (view.camera !== "none" && t(`camera.${view.camera}.advice`));
   if (view.cup === "unreadable")
     return t(has(`reason.${view.cup_reason}`) ? `reason.${view.cup_reason}` : "reason.unseen");
   return counted;
