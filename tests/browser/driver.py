@@ -10,7 +10,13 @@ from playwright.sync_api import expect, sync_playwright
 from companion.app import Options, Service
 
 HOST = "table.test"  # localhost is a secure context, which would hide what a bar's Wi-Fi lacks
-SIZES = {"tablet": (1024, 768), "upright": (768, 1024), "phone": (390, 844), "tv": (1920, 1080)}
+SIZES = {
+    "tablet": (1024, 768),
+    "upright": (768, 1024),
+    "phone": (390, 844),
+    "sideways": (844, 340),
+    "tv": (1920, 1080),
+}
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 LONGEST_REST = 1300  # milliseconds for which the page's controls may ignore a tap
 

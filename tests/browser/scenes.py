@@ -8,6 +8,7 @@ CROWD = [
     *("Jo 🎲", "Kees", "Lotte", "Maximilian", "Nora", "Omar", "Pia", "Quinn", "Ruth", "<b>"),
 ]
 FOUR = CROWD[:4]
+SIX = ["Maximilian", "Alexandra", "Mary Jo", "Christopher", "Mohammed", "Ben"]
 MADE_RULES = (
     *("No first names", "Drink with your left hand", "No pointing"),
     *("Knock before you lift", "Bid in a whisper", "Thumbs on the table"),
@@ -170,6 +171,17 @@ def knocked_out_by_a_21(box):
     box.do("lift")
 
 
+def six_at_a_bid(box):
+    box.start(SIX)
+    box.turn(41, 52)
+    box.turn(43, 62)
+
+
+def six_at_a_verdict(box):
+    six_at_a_bid(box)
+    box.do("lift")
+
+
 def won(box):
     box.start(CROWD[:3], {"lives": 2, "recap": True})
     for turns in (((42, 53), (31, 65), (55, 22)), ((61, 61), (43, 33)), ((32, 64), (41, 11), (52, 66)), ((54, 54),)):
@@ -185,7 +197,7 @@ SCENES = (
     *(first_turn, bid_standing, ready, bluff, truth_in_a_crowd, trouble_in_a_crowd, asked_for_dice),
     *(asked_for_the_bid, mexicali, may_pass, facing_21, open_rolls, open_crowd_without_camera),
     *(long_trail, whose_roll, was_that_a_lift, only_carried, spoken_pass, verdict_with_six_rules, verdict_in_doubt),
-    *(tied_after_a_21, knocked_out_by_a_21, won),
+    *(tied_after_a_21, knocked_out_by_a_21, six_at_a_bid, six_at_a_verdict, won),
 )
 
 

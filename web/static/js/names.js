@@ -1,4 +1,4 @@
-// In stored games, a deleted player goes by a stand-in such as "∅1".
+// Players' names. In stored games, a deleted player goes by a stand-in such as "∅1".
 
 import { t } from "./words.js";
 
@@ -9,6 +9,16 @@ export const isDeleted = (name) => STAND_IN.test(name);
 
 /** @param {string} name */
 export const shownName = (name) => (isDeleted(name) ? t("history.deleted", { n: name.slice(1) }) : name);
+
+const ONE_LINE = 10; // letters; a longer name may break at a space
+const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+ruler.font = `700 100px ${getComputedStyle(document.documentElement).fontFamily}`;
+
+/** Measured, since "Mohammed" is wider than "Maximilian". @param {string} name */
+export function ems(name) {
+  const lines = name.length > ONE_LINE ? name.split(" ") : [name];
+  return Math.max(4, ...lines.map((line) => ruler.measureText(line).width / 100));
+}
 
 /**
  * A copy of a reply with every stand-in put into words.

@@ -1,6 +1,7 @@
 // The finishing order.
 
 import { h } from "../dom.js";
+import { ems } from "../names.js";
 import { seats } from "../table/seats.js";
 import { t } from "../words.js";
 
@@ -30,5 +31,5 @@ export function places(view) {
 /** @param {string} name */
 function leaver(name) {
   const who = h("span.who", h("span.name", h("bdi", name)), h("small", t("after.left")));
-  return h("div.seat.away", { vars: { letters: Math.max(6, name.length) } }, who);
+  return h("div.seat.away", { vars: { ems: ems(name) } }, who);
 }

@@ -50,7 +50,8 @@ function ladder(view) {
     const spent = view.phase === "bidding" && !lit && !current && !view.bids.includes(value);
     const offered = lit && value === (view.dial ? view.dial.value : bidding && view.offer);
     const said = view.trail.findLast((one) => one.bid === value && !lit);
-    const note = rolled.map((one) => one.player).join(", ") || said?.player || rungNote(value, view.rules, costs);
+    const by = rolled.map((one) => one.player).join(", ") || said?.player;
+    const note = by || rungNote(value, view.rules, costs);
     return h(
       "button.rung",
       {
@@ -60,7 +61,7 @@ function ladder(view) {
         onclick: () => tap(value),
       },
       numeral(figure(value, view.rules)),
-      note && h("small", note),
+      note && h("small", { class: by && "by" }, note),
     );
   };
   return h("div.ladder", { role: "group", "aria-label": t("deck.ladder") }, view.rules.ranking.map(rung));

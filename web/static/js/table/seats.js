@@ -3,6 +3,7 @@
 import { coins, die, glass, heart, icon, numeral, tally, unseen } from "../art.js";
 import { openSheet } from "../controls.js";
 import { classes, h } from "../dom.js";
+import { ems } from "../names.js";
 import { figure, stakeOf } from "../phrases.js";
 import { seatSheet } from "../sheets/players.js";
 import { may, state } from "../state.js";
@@ -12,7 +13,8 @@ import { shownResults } from "./board.js";
 export function seats(view) {
   const count = view.players.length;
   const columns = (most) => Math.ceil(count / Math.ceil(count / most));
-  const vars = { across: columns(count > 12 ? 5 : 4), "across-narrow": columns(count > 9 ? 4 : 3) };
+  const widest = Math.max(...view.players.map((player) => ems(player.name)));
+  const vars = { across: columns(count > 12 ? 5 : 4), "across-narrow": columns(count > 9 ? 4 : 3), widest };
   const list = view.players.map((player) => h("li", { key: player.name }, seat(player, view)));
   return h("ol.seats", { vars, "aria-label": t("menu.players") }, list);
 }
@@ -28,7 +30,7 @@ function seat(player, view) {
   const badge = winner ? "crown" : player.level && "chip";
   return h(
     tap ? "button.seat" : "div.seat",
-    { ...look, ...tap, vars: { letters: Math.max(6, ...name.split(" ").map((word) => word.length)) } },
+    { ...look, ...tap, vars: { ems: ems(name) } },
     h("span.who", h("span.name", badge && icon(badge), h("bdi", name)), status(player, view)),
     h(
       "span.lives",
