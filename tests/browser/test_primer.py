@@ -65,6 +65,7 @@ def test_the_primer_waits_for_a_tap_and_never_holds_up_the_first_bid(service, bo
 
 def test_each_preset_is_explained_by_its_own_rules_before_a_game(service, open_page):
     tablet = open_page(service)
+    tablet.tap("Regional games")
     for at, preset in enumerate(PRESETS):
         tablet.tap(f".preset >> nth={at}", "How to play")
         for words in SAYS[preset]:
