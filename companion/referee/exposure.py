@@ -31,4 +31,4 @@ def shown_by_mending(before: Timeline, after: Timeline) -> int:
 def bid_on_by_the_pi(timeline: Timeline) -> set[tuple[int, int]]:
     """Each such roll, and the seat that bid."""
     last = (roll for roll in timeline.rolls if roll.ended_by and roll is roll.turn[-1] and roll.landing.read)
-    return {(roll.landing.seen, roll.player) for roll in last if roll.before.seat(roll.player).level}
+    return {(roll.landing.seen, roll.player) for roll in last if roll.is_pis}

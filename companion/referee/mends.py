@@ -29,7 +29,7 @@ def give_to_next(timeline: Timeline, roll: Roll) -> Timeline:
     entries = list(timeline.entries)
     entries[roll.index] = replace(roll.landing, again=False, player=None)
     entries.insert(roll.index, _late_bid(timeline, entries, roll, next_player(roll)) or implied_move(roll.before))
-    return _retold(timeline, entries, keeps=roll)
+    return _retold(timeline, entries, roll, next_player(roll))
 
 
 def give_to_previous(timeline: Timeline, roll: Roll) -> Timeline:
@@ -40,7 +40,7 @@ def give_to_previous(timeline: Timeline, roll: Roll) -> Timeline:
     entries = list(timeline.entries)
     entries[roll.index] = replace(entries[pressed], away=False, early=False)
     entries[pressed] = replace(roll.landing, excused=True, settled=True, player=None)
-    return _retold(timeline, entries, keeps=roll)
+    return _retold(timeline, entries, roll, timeline.games[pressed].round.turn)
 
 
 def give_to(timeline: Timeline, roll: Roll, player: int) -> Timeline:
@@ -52,6 +52,8 @@ def give_to(timeline: Timeline, roll: Roll, player: int) -> Timeline:
         return timeline.changing(roll.index, player=player, settled=True)
     if pressed is not None and timeline.games[pressed].round.turn == player:
         return give_to_previous(timeline, roll)
+    if roll.is_pis and roll.ended_by and roll.landing.read:  # the round is void; see exposure.py
+        return timeline.until(roll.index)
     entries = list(timeline.entries)
     entries[roll.index] = replace(roll.landing, player=player, settled=False)
     if late := _late_bid(timeline, entries, roll, player):
@@ -59,7 +61,7 @@ def give_to(timeline: Timeline, roll: Roll, player: int) -> Timeline:
     spare = [one for one in roll.turn[1 : roll.turn.index(roll)] if not (one.landing.free or one.landing.settled)]
     for one in spare[::-1][: round_the_table(roll.before, roll.player).index(player)]:
         entries.insert(one.index, implied_move(one.before))
-    return _retold(timeline, entries, keeps=roll)
+    return _retold(timeline, entries, roll, player)
 
 
 def drop(timeline: Timeline, roll: Roll) -> Timeline:
@@ -79,7 +81,7 @@ def drop(timeline: Timeline, roll: Roll) -> Timeline:
     if roll.ended_by and bid and not bid.by_pi and len(roll.turn) == 1:
         del entries[roll.ended_by]
     del entries[roll.index]
-    return _retold(timeline, entries, dropped=roll)
+    return _retold(timeline, entries, roll)
 
 
 def change_bid(timeline: Timeline, index: int, value: int) -> Timeline:
@@ -144,10 +146,11 @@ def _late_bid(timeline: Timeline, entries: list[Entry], roll: Roll, player: int)
     return entries.pop(roll.ended_by) if is_late and roll.ended_by else None
 
 
-def _retold(
-    timeline: Timeline, entries: list[Entry], *, keeps: Roll | None = None, dropped: Roll | None = None
-) -> Timeline:
-    """Hidden rolls made since a verdict stay only if the same player opens. One that is lost is said to be."""
+def _retold(timeline: Timeline, entries: list[Entry], roll: Roll | None = None, owner: int | None = None) -> Timeline:
+    """The list is run again, with that roll now the owner's or nobody's. Another roll that is lost is said to be.
+
+    Hidden rolls made since a verdict stay only if the same player opens.
+    """
     since, _ = timeline.judged
     later = list(timeline.entries[since:])
     if timeline.start.rules.open or shared(timeline.entries, entries) >= since:
@@ -157,7 +160,8 @@ def _retold(
         same = (mended.game.round.number, mended.game.round.turn) == (opening.number, opening.turn)
         mended = mended.run(entry for entry in later if same or not isinstance(entry, Landing | Move))
     ids = {entry.id for entry in mended.entries if isinstance(entry, Landing)}
-    if keeps and keeps.landing.id not in ids:
+    needs_it = owner is not None and not timeline.game.seat(owner).level  # the Pi may have lifted instead
+    if roll and needs_it and roll.landing.id not in ids:
         raise Refused("not-now")
-    lost = (roll for roll in timeline.rolls if roll.landing.id not in ids and roll.landing.seen and roll is not dropped)
-    return mended.run(Note("roll-dropped", player) for player in {roll.player for roll in lost})
+    lost = (one for one in timeline.rolls if one.landing.id not in ids and one.landing.seen and one is not roll)
+    return mended.run(Note("roll-dropped", player) for player in {one.player for one in lost})

@@ -19,7 +19,7 @@ def notices(timeline: Timeline, *, asked: bool) -> list[Note]:
             extra = roll.extra and not landing.excused and (asked or landing.settled)
             if found:
                 found = [note for note in found if note.kind != "roll-dropped"]
-            if (extra or roll.player in undone) and not roll.before.seat(roll.player).level:
+            if (extra or roll.player in undone) and not roll.is_pis:
                 found.append(Note("extra-roll", roll.player))
             if landing.turned:
                 found.append(Note("die-turned", roll.player))

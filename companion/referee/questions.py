@@ -27,15 +27,15 @@ class Offer(NamedTuple):
 def offer(timeline: Timeline, do: str, roll: Roll | None) -> Offer | None:
     with suppress(Refused):
         if roll:
-            rolls = EDITS[do](timeline, roll).rolls
-            return Offer(do, roll, next((one for one in rolls if one.landing.id == roll.landing.id), roll).player)
+            owners = (one.player for one in EDITS[do](timeline, roll).rolls if one.landing.id == roll.landing.id)
+            return Offer(do, roll, next(owners, mends.next_player(roll) if do == "next" else roll.player))
     return None
 
 
 def in_doubt(timeline: Timeline, roll: Roll) -> bool:
     """Whether nothing but a slip explains that landing."""
     rules = timeline.start.rules
-    if roll.landing.settled:
+    if roll.landing.settled or roll.is_pis:
         return False
     if rules.open:
         return mends.pressed_before(timeline, roll) is not None

@@ -31,6 +31,10 @@ class Roll:
         return self.before.round.turn
 
     @property
+    def is_pis(self) -> bool:
+        return self.before.seat(self.player).level is not None
+
+    @property
     def is_hidden(self) -> bool:
         return self.before.round.phase == "bidding"
 
@@ -106,8 +110,10 @@ class Timeline(Listed, frozen=True, dict=True):
             earlier = timeline.game.round.cup and next(filter(_is_landing, reversed(timeline.entries)), None)
             free = isinstance(earlier, Landing) and (entry.again or not earlier.read)
             entry = entry if entry.free == free else replace(entry, free=free)
+        elif isinstance(entry, Move) and entry.do == "believe" and self.cup:  # the cup was shaken for the Pi already
+            return self.until(self.cup.turn[0].index)._with(entry).run(self.entries[self.cup.turn[0].index :])
         elif isinstance(entry, Move) and entry.do in ANSWERS:
-            timeline = self.before_answer(believing=entry.do == "believe")
+            timeline = self.before_answer()
         elif isinstance(entry, Move) and entry.implied and not self.game.round.cup:
             timeline = self._with(Landing(self.last_id + 1, 0))
         return timeline._with(entry)
@@ -116,14 +122,14 @@ class Timeline(Listed, frozen=True, dict=True):
         """The player in turn has rolled and bid, or stood, whatever was registered."""
         return self.add(implied_move(self.game))
 
-    def before_answer(self, *, believing: bool = False) -> "Timeline":
+    def before_answer(self) -> "Timeline":
         """An answer shows that a spoken bid was made. The Pi may answer although the cup is shaken for it already."""
         now = self.game.round
-        if not (now.cup and now.phase == "bidding") or believing:
+        if not (now.cup and now.phase == "bidding"):
             return self
         if not is_pi_move(self.game, "bid"):
             return self.end_turn() if self.game.rules.bids == "spoken" else self
-        if self.cup and now.claim and not now.believed and is_pi_move(self.game, "lift"):
+        if self.cup and now.claim and not now.believed and is_pi_move(self.cup.turn[0].before, "lift"):
             first = self.cup.turn[0].index
             return self.until(first).run(entry for entry in self.entries[first:] if not _is_landing(entry))
         return self

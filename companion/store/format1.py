@@ -77,7 +77,14 @@ def upgrade(old: OldRow, done: dict[int, Row]) -> Row:
     corrections = _corrections(row.state.game.score, stored.game)
     named = parent.state.named if parent and parent.state.names == names else old.seq
     exposed = max(old.state.exposed, row.state.exposed)
-    state = State(row.state.timeline.run([Booking(tuple(corrections))] * bool(corrections)), names, named, 1, exposed, row.state.lifted)
+    state = State(
+        row.state.timeline.run([Booking(tuple(corrections))] * bool(corrections)),
+        names,
+        named,
+        1,
+        exposed,
+        row.state.lifted,
+    )
     move = old.back["move"] if old.back else {}
     back = Back(Act(move["do"], ids(move.get("player")), move.get("value")), old.back["to"]) if old.back else None
     return replace(row, back=back, state=state, written=(*row.written, *corrections))

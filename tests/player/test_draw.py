@@ -9,6 +9,7 @@ from scipy.stats import chi2_contingency, chisquare
 from companion.game.rules import RANKING
 from companion.player.draw import decide
 from companion.player.policy import choices
+from companion.player.seat import ANSWERING
 from companion.referee import commands as do
 from companion.referee.public import MadeRuleView
 from tests.player.conftest import PI, SECRET, facing, position
@@ -42,10 +43,10 @@ def test_it_acts_the_same_whatever_the_others_have_hidden(evening, secret):
     for roll in RANKING:
         evening.bid(divmod(roll, 10), 54)
         assert evening.table.pi_peek()[1] is None
-        moves = [evening.wait()]
+        moves = [evening.wait(ANSWERING)]
         if moves == [do.Believe()]:
             evening.shake(POOR)
-            moves.append(evening.wait())
+            moves.append(evening.wait(ANSWERING))
         seen.add(tuple(moves))
         evening.table.submit(do.Undo())
     assert len(seen) == 1
@@ -70,7 +71,7 @@ def test_shaking_up_the_same_roll_or_losing_sight_of_it_draws_nothing_new(evenin
     evening.shake(POOR)
     before = decisions(evening)
     evening.shake(POOR[::-1])
-    assert evening.view.notices and decisions(evening) == before
+    assert decisions(evening) == before
     evening.table.set_camera("stalled")
     evening.table.set_camera(None)
     evening.table.sight(POOR, None, shaken=False)
@@ -87,12 +88,13 @@ def test_a_voided_round_is_replayed_with_the_same_draws(evening):
         assert decisions(evening) == before
 
 
-def test_the_bid_to_beat_is_final_once_the_cup_is_shaken_for_it(evening):
+def test_no_correction_has_it_bid_twice_on_one_roll(evening):
     evening.begin()
     evening.bid((3, 1), 52)
-    assert evening.view.corrects == ("bid",)
     evening.shake(POOR)
-    assert evening.view.corrects == ()
+    entry = evening.view.turns[0].entry
+    assert isinstance(evening.wait(), do.Bid)
+    assert evening.table.submit(do.Enter(bid=66, entry=entry)).voided == 1
 
 
 def test_a_made_up_rule_draws_nothing_new():

@@ -125,7 +125,7 @@ def test_a_move_that_came_too_late_is_thought_over_not_replaced(evening, monkeyp
     evening.shake((6, 6))
     with monkeypatch.context() as patch:
         patch.setattr(seat, "decide", lambda *_: evening.table.submit(do.Penalise("Ann")) and do.Bid(66))
-        assert evening.wait() == do.Penalise("Ann")
+        assert evening.wait() == do.Penalise(1)
     assert evening.wait() == do.Bid(66)
     assert not caplog.messages
 
@@ -174,7 +174,7 @@ def act_as_people(evening, rng):
     }
     legal = [name for name in moves if name in view.actions and name not in view.pi_moves]
     if view.asking:
-        evening.table.submit(do.Enter(dice) if view.asking == "dice" else do.Enter(bid=rng.choice(RANKING)))
+        evening.table.submit(do.Enter(dice) if view.asking == "dice" else do.Enter(bid=rng.choice(view.enterable)))
     elif (name := rng.choice(legal)) == "roll" and not view.camera:
         evening.shake(dice if rng.random() < 0.9 else None)
     else:

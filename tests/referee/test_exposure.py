@@ -60,4 +60,4 @@ def test_no_photo_shows_a_roll_that_nobody_lifted(table):
         roll(table, value, f"photo of {value}".encode())
     submit(table, do.Next(), do.Enter(bid=21), do.Lift(), do.Enter(dice=(2, 1)))
     assert table.view.verdict.roll == 21
-    assert table.photo() is None
+    assert table.photo() == b"photo of 43"  # Ann's own, which her 21 was about

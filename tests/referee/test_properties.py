@@ -10,12 +10,15 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from msgspec.structs import replace
 
 from companion.archive import record
+from companion.archive.played import Played
 from companion.archive.recap import recap
 from companion.archive.replay import replay
 from companion.archive.summary import summarise
 from companion.errors import MiaError
+from companion.game.rules import RANKING
 from companion.referee import commands as do
-from companion.referee.history import line_of_play
+from companion.referee.history import advance, line_of_play
+from companion.referee.public import NoticeView
 from companion.referee.state import Row
 from companion.referee.view import view
 from companion.refusals import Refused
@@ -23,6 +26,7 @@ from tests.game.script import Game
 from tests.support import chance
 
 FROM_THE_CAMERA = ("see", "back", "uncovered", "opened")
+VOIDED = NoticeView("round-voided")
 
 
 class Evening(RuleBasedStateMachine):
@@ -30,7 +34,6 @@ class Evening(RuleBasedStateMachine):
     def sit_down(self, seed):
         self.rng = random.Random(seed)
         self.game = Game(players=chance.NAMES[: self.rng.randint(2, 5)], **chance.rules(self.rng))
-        self.lives_by_hand = False
 
     @rule(moves=st.integers(1, 8))
     def play(self, moves):
@@ -47,62 +50,93 @@ class Evening(RuleBasedStateMachine):
             except Refused:
                 assert self.game.view == before
             else:
-                assert command.do in (*before.actions, *FROM_THE_CAMERA) or command.unseen or before.unbid_lifter
+                move = "assign" if getattr(command, "entry", None) else command.do
+                assert move in (*before.actions, *FROM_THE_CAMERA) or command.unseen or before.unbid_lifter
 
     def take(self, command):
         before = self.game.head
         after = self.game.apply(command).head
-        self.lives_by_hand |= command.do in ("lives", "join")
         if command.do in ("bid", "lift", "pass", "concede", "try", "stand", "roll"):
-            self.penalties_add_up(before.state, after.state, command)
+            self.penalties_add_up(view(before, 0), view(after, 0), command)
         if command.do not in ("undo", "end", *FROM_THE_CAMERA):
             self.undo_restores(before, after, command)
 
     def penalties_add_up(self, before, after, command):
-        paid = sum(seat.penalties for seat in after.seats) - sum(seat.penalties for seat in before.seats)
-        if after.verdict and after.verdict != before.verdict:
+        paid = sum(seat.penalties for seat in after.players) - sum(seat.penalties for seat in before.players)
+        if command.do == "bid" and before.rules.special(command.value) == "social":
+            assert paid == sum(seat.lives != 0 and not seat.sitting_out for seat in before.players)
+        elif after.last.judged:
             assert paid == (after.verdict.penalty or 0)
-        elif command.do == "bid" and before.rules.special(command.value) == "social":
-            assert paid == sum(seat.playing for seat in before.seats)
         else:
-            assert paid == (command.do == "bid" and command.value in self.view_of(before).own_ups)
+            assert paid == (command.do == "bid" and command.value in before.own_ups)
 
     def undo_restores(self, before, after, command):
-        undone = self.game.undo().head.state
+        undone = self.game.undo().view
         del self.game.rows[self.game.head.seq]
         self.game.head = after
-        if after.state.over and after.state.rules.recap and not undone.round_begun:
+        if after.state.game.over and after.state.game.rules.recap and undone.notices[-1:] == (VOIDED,):
             return  # the recap has shown that round's dice
+        if after.state.exposed > before.state.exposed and undone.notices[-1:] == (VOIDED,):
+            return  # and so has that command
+        wanted = view(before, undone.seq)
         if command.do == "roll":
-            assert undone.round.notices[-1].kind == "roll-undone"
-            undone = undone.with_round(notices=before.state.round.notices, undone=before.state.round.undone)
-        assert undone == before.state
-
-    def view_of(self, state):
-        return view(replace(self.game.head, state=state), 0)
+            assert "roll-undone" in [notice.kind for notice in undone.notices]
+            wanted = replace(wanted, notices=undone.notices)
+        assert replace(undone, last=wanted.last) == wanted
 
     @invariant()
     def there_is_a_move_until_the_game_ends(self):
-        game = self.game
-        assert game["over"] or game["asking"] or set(game["actions"]) & set(chance.PLAY)
-        assert game["over"] or game.head.state.seat(game["turn"]).playing
+        shown = self.game.view
+        assert shown.over or shown.asking or set(shown.actions) & set(chance.PLAY)
+        assert shown.over or any(one.name == shown.turn and one.lives != 0 for one in shown.players)
 
     @invariant()
-    def lives_and_penalties_agree(self):
-        start = self.game.head.state.rules.starting_lives
-        for seat in self.game.head.state.seats:
-            assert seat.penalties >= seat.whole_drinks >= 0 and (seat.lives or 0) >= 0
-            assert self.lives_by_hand or seat.lives == (start and max(0, start - seat.penalties))
+    def the_values_on_offer_are_those_that_are_taken(self):
+        head, shown = self.game.head, self.game.view
+        assert shown.enterable or shown.asking in (None, "dice")
+        value = self.rng.choice(RANKING)
+        try:
+            advance(head, do.Enter(bid=value), head.seq + 1, self.game.rows.get)
+        except Refused:
+            assert value not in shown.enterable
+        else:
+            assert value in shown.enterable
+
+    @invariant()
+    def the_score_is_the_sum_of_its_payments(self):
+        shown, payments = self.game.view, Played(list(self.game.rows.values())).payments
+        for seat in (*shown.players, *shown.left):
+            start = -sum(one.amount for one in payments if one.player == seat.id and one.why == "start")
+            assert seat.penalties == sum(one.amount for one in payments if one.player == seat.id) + start
+            assert seat.penalties >= seat.whole_drinks >= 0
+            if shown.rules.lives:
+                assert (seat.lives, seat.paid) == (max(start - seat.penalties, 0), min(seat.penalties, start))
+            else:
+                assert (seat.lives, seat.paid, seat.handicap) == (None, seat.penalties, -start)
+        assert shown.pot == sum(seat.paid for seat in (*shown.players, *shown.left))
 
     @invariant()
     def a_row_is_stored_whole(self):
-        assert msgspec.json.decode(msgspec.json.encode(self.game.head.state), type=type(self.game.head.state)) == (
-            self.game.head.state
-        )
+        state = self.game.head.state
+        assert msgspec.json.decode(msgspec.json.encode(state), type=type(state)) == state
+
+    def the_archive_agrees_with_the_last_view(self, rows, last):
+        told, summary = recap(rows), summarise(rows)
+        for key in ("players", "left", "places", "winner", "pot"):
+            assert getattr(told, key) == getattr(last, key)
+        for seat in (*last.players, *last.left):
+            own = (payment.amount for one in told.rounds for payment in one.payments if payment.player == seat.name)
+            assert sum(own) == seat.penalties
+        assert [tally.name for tally in summary.tallies if tally.wins] == [last.winner] * bool(last.winner)
+        assert summary.rounds == sum(bool(one.verdict) for one in told.rounds)
+        assert sorted(last.places) == sorted(seat.name for seat in (*last.players, *last.left))
+        assert last.winner in (None, last.places[0])
 
     def teardown(self):
         if not hasattr(self, "game"):
             return
+        if not self.game["over"]:
+            self.game.do("end")
         rows = list(self.game.rows.values())
         live = [view(row, row.seq) for row in rows]
         assert replayed([row.command for row in rows]) == live
@@ -111,7 +145,7 @@ class Evening(RuleBasedStateMachine):
         assert all(isinstance(outcome, Row) for outcome in exported)
         for key in ("players", "winner", "over", "verdict", "turn", "bid"):
             assert getattr(view(exported[-1], 0), key) == getattr(live[-1], key)
-        assert len(recap(rows).rounds) >= summarise(rows).rounds
+        self.the_archive_agrees_with_the_last_view(rows, live[-1])
         assert list(line_of_play(rows[-1], self.game.rows.get))[-1] == rows[0]
 
 
@@ -123,10 +157,11 @@ def replayed(commands):
 def with_other_secrets(rows):
     """Every face of every roll that was never shown is changed. That a die was turned is public, so that is kept."""
     shown = record.shown_readings(rows)
-    public = {row.state.round.cup.landed for row in rows if row.seq in shown and row.state.round.cup}
+    cups = {row.seq: row.state.timeline.cup for row in rows}
+    public = {cups[seq].landing.id for seq in shown if cups.get(seq)}
     for row in rows:
-        command, cup = row.command, row.state.round.cup
-        hidden = isinstance(command, do.Roll | do.See) and row.seq not in shown and cup and cup.landed not in public
+        command, cup = row.command, cups[row.seq]
+        hidden = isinstance(command, do.Roll | do.See) and row.seq not in shown and cup and cup.landing.id not in public
         yield replace(command, dice=[face % 6 + 1 for face in command.dice]) if hidden and command.dice else command
 
 
@@ -139,7 +174,7 @@ TestEvening = Evening.TestCase
 def test_the_check_on_secrets_would_notice_a_leak(monkeypatch):
     game = Game().turn(54, 54).roll(31)
     rows = list(game.rows.values())
-    monkeypatch.setattr("companion.referee.view.cup_state", lambda state: state.round.cup and state.round.cup.dice)
+    monkeypatch.setattr("companion.referee.view.cup_state", lambda timeline: timeline.cup and timeline.cup.landing.dice)
     assert replayed(with_other_secrets(rows)) != [view(row, row.seq) for row in rows]
 
 
@@ -162,7 +197,7 @@ def test_the_check_on_secrets_would_notice_a_leak(monkeypatch):
         b'{"do": "enter", "bid": 54, "dice": [1, 2]}',
         b'{"do": "lift", "at": "now"}',
         b'{"do": "new", "players": "Ann"}',
-        b'{"do": "new", "players": ["A", "B"], "format": 2}',
+        b'{"do": "new", "players": ["A", "B"], "format": 3}',
         b'{"do": "new", "players": ["A", {"name": "Pi", "level": 4}]}',
     ],
     ids=lambda line: repr(line[:40]),

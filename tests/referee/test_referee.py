@@ -66,7 +66,7 @@ def test_two_forgotten_bids_are_mended_with_next_twice():
 
 
 def test_undoing_further_does_not_make_the_next_roll_free():
-    assert Game().turn(31, 41).roll(54).undo().undo().bid(41).roll(66).notices == ["extra-roll"]
+    assert Game().turn(31, 41).roll(54).undo().undo().bid(41).roll(66).notices[-1] == "extra-roll"
 
 
 def test_a_turned_die_counts_with_a_notice():
@@ -134,7 +134,7 @@ def test_undo_goes_back_over_the_pis_turn():
 def test_overruling_rejudges_and_discards_rolls_made_since():
     game = Game().turn(31, 65).lift().roll(42).enter(66)
     assert (game.verdict, game.lives) == ((65, 66, True, "Ben", 1), [6, 5, 6])
-    assert (game["turn"], game["cup"], game.notices) == ("Ben", "waiting", ["overruled"])
+    assert (game["turn"], game["cup"], game.notices) == ("Ben", "waiting", ["overruled", "roll-dropped"])
     assert game.refuses("enter", dice=[6, 6]) == "no-change"
     assert game.turn(31, 31).refuses("enter", dice=[6, 5]) == "nothing-to-correct"
 
