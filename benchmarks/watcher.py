@@ -21,7 +21,7 @@ import numpy as np
 from tests.support.films import outcomes, read_acts
 from tests.support.tosses import Tosses
 from vision.films import Film, play
-from vision.messages import Away, CameraSettings, Health, Opened, Rolled, Uncovered
+from vision.messages import Away, CameraSettings, Health, Opened, Rolled, Shown, Uncovered
 from vision.synth.stage import Stage
 from vision.watcher.looks import plain_reading_time
 from vision.watcher.watcher import Watcher
@@ -62,10 +62,10 @@ class Tally:
                 print(f"{outcome}: {name}, {act.name} at {act.start:.2f} to {act.dice}:", ", ".join(words))
 
     def report(self):
-        print(f"{'':12} Acts  Away  Uncovered  Opened")
+        print(f"{'':12} Acts  Away  Uncovered  Shown  Opened")
         for name, counts in sorted(self._outcomes.items()):
-            away, uncovered, opened = (self._remarks[name][kind] for kind in (Away, Uncovered, Opened))
-            print(f"{name:12} {counts.total():4} {away:5} {uncovered:10} {opened:7}  {_listed(counts)}")
+            away, uncovered, shown, opened = (self._remarks[name][kind] for kind in (Away, Uncovered, Shown, Opened))
+            print(f"{name:12} {counts.total():4} {away:5} {uncovered:10} {shown:6} {opened:7}  {_listed(counts)}")
         total = sum(self._outcomes.values(), Counter())
         print(f"{total['right'] / total.total():.1%} of {total.total()} acts right: {_listed(total)}")
         median, late = 1000 * np.percentile([delay for _, _, delay in self._delays], [50, 95])

@@ -77,6 +77,10 @@ class Uncovered(Struct, frozen=True, tag=True):
     """Just now the lid or the cup came off dice that stay where they lie. A peek may look the same."""
 
 
+class Shown(Struct, frozen=True, tag=True):
+    """The lid or the cup is off, and the latest roll's dice have lain open and untouched for over a second."""
+
+
 class Opened(Struct, frozen=True, tag=True):
     """The cup was opened or raised and is back, on the same roll."""
 
@@ -91,7 +95,7 @@ class Health(Struct, frozen=True, tag=True):
     problem: Problem = "failed"  # the same for the set-up page, if there is a fault
 
 
-Sighting = Rolled | Changed | Away | Back | Uncovered | Opened | Health
+Sighting = Rolled | Changed | Away | Back | Uncovered | Shown | Opened | Health
 
 
 class ListedCamera(Struct, frozen=True):

@@ -8,6 +8,8 @@ import threading
 import time
 import webbrowser
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -27,7 +29,7 @@ PLAYERS = ("Guest", Entrant("Pi", 2))
 class Act(Struct, frozen=True, forbid_unknown_fields=True):
     """The body of `POST /api/demo`."""
 
-    do: Literal["shake", "press", "release", "turn"]
+    do: Literal["shake", "uncover", "cover", "press", "release", "turn"]
     keep: Pips | None = None  # the top face of a die to keep out of the shake
     button: Literal["bid", "lift"] = "bid"
     steps: Literal[-1, 1] = 1
@@ -39,6 +41,7 @@ class Hands:
     def __init__(self, referee: Referee, stage: Stage, rng: random.Random) -> None:
         self._referee, self._stage, self._rng = referee, stage, rng
         self._shakes: deque[tuple[int, list[int]]] = deque(maxlen=100)  # the seq before each, and its dice
+        self._test_roll: list[int] = []  # the latest shake's dice, if it was one for set-up
         self._shaking = threading.Lock()
 
     def act(self, body: bytes) -> None:
@@ -46,6 +49,9 @@ class Hands:
         pins = self._referee.settings.pins
         if act.do == "shake":
             self._shake(act.keep)
+        elif act.do in ("uncover", "cover"):
+            with self._cup_in_hand():
+                self._stage.set_lid(is_off=act.do == "uncover")
         elif act.do == "turn":
             first, second = (pins.dial_a, pins.dial_b)[:: act.steps]
             for pin, low in ((first, True), (second, True), (first, False), (second, False)):
@@ -56,11 +62,15 @@ class Hands:
             self._drive(getattr(pins, act.button), act.do == "press")
 
     def peek(self) -> dict[str, list[int]]:
-        """Only at this turn's own roll, and never at the Pi's."""
-        dice = self._rolled()
+        """Only at this turn's own roll or a test roll, and never at the Pi's."""
+        dice = self._test_roll if self._is_between_games() else self._rolled()
         if self._shaking.locked() or not dice or "bid" in self._referee.table.view.pi_moves:
             raise Refused("not-now")
         return {"dice": sorted(dice, reverse=True)}
+
+    def _is_between_games(self) -> bool:
+        view = self._referee.table.view
+        return view.game is None or view.over
 
     def _rolled(self) -> list[int]:
         table = self._referee.table
@@ -71,19 +81,27 @@ class Hands:
 
     def _shake(self, keep: int | None) -> None:
         table = self._referee.table
-        if "roll" not in table.view.actions or table.view.camera or (keep and keep not in self._rolled()):
+        is_test_roll = self._is_between_games()
+        may_roll = is_test_roll or "roll" in table.view.actions
+        if not may_roll or table.view.camera or (keep and keep not in self._rolled()):
             raise Refused("not-now")
-        if not self._shaking.acquire(blocking=False):
-            raise Refused("not-now")
-        try:
+        with self._cup_in_hand():
             self._stage.raise_cup()
             time.sleep(SHAKE)
             thrown = [self._rng.randint(1, 6) for _ in range(1 if keep else 2)]
             self._shakes.append((table.view.seq, [*thrown, keep] if keep else thrown))
+            self._test_roll = thrown if is_test_roll else []
             self._stage.set_down(thrown)
             if keep:
                 time.sleep(PUT_BACK)
                 self._stage.add_die(keep)
+
+    @contextmanager
+    def _cup_in_hand(self) -> Iterator[None]:
+        if not self._shaking.acquire(blocking=False):
+            raise Refused("not-now")
+        try:
+            yield
         finally:
             self._shaking.release()
 

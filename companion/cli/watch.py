@@ -10,7 +10,7 @@ from pathlib import Path
 import cv2
 
 from vision.films import Film, FilmError, play
-from vision.messages import Away, Back, CameraSettings, Changed, Opened, Rolled, Sighting, Uncovered
+from vision.messages import Away, Back, CameraSettings, Changed, Opened, Rolled, Shown, Sighting, Uncovered
 from vision.reading import Side
 from vision.watcher.frames import Frame
 from vision.watcher.looks import plain_reading_time
@@ -23,6 +23,7 @@ WORDS = {
     Rolled: "A new roll",
     Changed: "Changed with no shake",
     Uncovered: "The lid or the cup came off",
+    Shown: "The dice lie open",
     Opened: "The cup was opened or raised, and is back",
 }
 
@@ -38,8 +39,8 @@ def run(path: Path, *, as_json: bool, seen_from: Side, slow: float) -> int:
         watcher = Watcher(CameraSettings(seen_from=seen_from), reading_time=slow * plain_reading_time())
         for at, sighting in play(with_progress(film), watcher.step, slow):
             roll = sighting if isinstance(sighting, Rolled | Changed) else roll
-            shown = roll if isinstance(sighting, Rolled | Changed | Back) else None
-            print((_json if as_json else _words)(at, sighting, shown), flush=True)
+            about = roll if isinstance(sighting, Rolled | Changed | Back) else None
+            print((_json if as_json else _words)(at, sighting, about), flush=True)
     except FilmError as error:
         print(f"{path if str(path).isprintable() else ascii(str(path))}: {error}", file=sys.stderr)
         return 1

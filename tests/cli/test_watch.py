@@ -13,6 +13,7 @@ from tests.support.tosses import RATE, Tosses
 from vision.films import Film, play
 
 PICTURE = Path(__file__).parents[1] / "frames" / "rig0" / "06.jpg"
+ROUNDS = Path(__file__).parents[1] / "films" / "rounds0.mp4"
 
 
 def filmed(path, tosses):
@@ -50,6 +51,14 @@ def test_plain_words_from_above_name_the_faces_that_are_seen(toss, capsys):
     path, act = toss
     assert main(["watch", "--from", "above", str(path)]) == 0
     assert capsys.readouterr().out.endswith(f" s  A new roll: {7 - act.dice[1]} and {7 - act.dice[0]}\n")
+
+
+def test_a_lift_is_printed_without_its_dice(capsys):
+    assert main(["watch", "--json", str(ROUNDS)]) == 0
+    lines = map(json.loads, capsys.readouterr().out.splitlines())
+    assert [line["dice"] for line in lines if line["event"] == "shown"] == [None] * 3
+    assert main(["watch", str(ROUNDS)]) == 0
+    assert capsys.readouterr().out.count(" s  The dice lie open\n") == 3
 
 
 def test_a_film_without_a_roll_says_so(tmp_path, capsys):

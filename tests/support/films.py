@@ -3,9 +3,10 @@
 import csv
 from dataclasses import dataclass
 
-from vision.messages import Away, Back, Changed, Rolled
+from vision.messages import Away, Back, Changed, Rolled, Shown
 
 SLID = 3  # millimetres, past which dice in a raised cup may pass for a new roll of the same numbers
+MAY_SHOW = ("lift", "open", "uncover")  # the last two are over so soon that they may count as a lift or not
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def read_acts(sheet):
 
 
 def outcomes(acts, timeline):
-    """A word for each act: "right", or its fault. Only WRONG could lead to a wrong verdict."""
+    """A word for each act: "right", or its fault. Only WRONG and FALSE LIFT could lead to a wrong verdict."""
     believed = last = lying = None
     for act in acts:
         told = [seen for _, seen in act.among(timeline) if isinstance(seen, Rolled | Changed | Away | Back)]
@@ -54,8 +55,13 @@ def outcomes(acts, timeline):
             believed = None if isinstance(seen, Away) else last
         lying, rolls = act.dice, sum(isinstance(seen, Rolled) for seen in told)
         may_be_roll = act.name == "pick-up" and (act.slid > SLID or not is_same or not was_known)
+        is_shown = any(isinstance(seen, Shown) for _, seen in act.among(timeline))
         if believed not in (None, act.dice) and act.is_flat:
             yield "WRONG"
+        elif is_shown and act.name not in MAY_SHOW:
+            yield "FALSE LIFT"
+        elif act.name == "lift" and not is_shown:
+            yield "missed lift"
         elif act.is_roll and not rolls:
             yield "missed roll"
         elif rolls > (act.is_roll or may_be_roll):

@@ -34,6 +34,10 @@ class Stage:
         """Put the cup back with one or two dice, clearly elsewhere than before."""
         self._place(top_faces, beside=())
 
+    def set_lid(self, *, is_off: bool) -> None:
+        """Leave the dice as they lie. Whatever is set down next is under the lid again."""
+        self._show(replace(self._scene, cup="open" if is_off else "closed"))
+
     def add_die(self, top_face: int) -> None:
         """Put a kept die back beside the one that lies there, with no shake."""
         self._place([top_face], beside=self._scene.dice)

@@ -11,6 +11,7 @@ from vision.reading import Side
 
 Frame = NDArray[np.uint8]
 Levels = NDArray[np.float32]
+Mask = NDArray[np.bool_]
 Window = tuple[float, float, float]  # as in CameraSettings
 
 USUAL_WINDOW: Window = (0.5, 0.5, 0.42)  # until it is set

@@ -5,9 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.reading import Face
-from vision.watcher.frames import BLOWN, Frame, Levels, Shot
-
-Mask = NDArray[np.bool_]
+from vision.watcher.frames import BLOWN, Frame, Levels, Mask, Shot
 
 PATCH, FACE = 36, 30  # pixels across a die's patch, and across the face in it
 CELL = 8  # pixels of the frame across the smallest spot that counts as glare

@@ -1,4 +1,4 @@
-"""Notices light that falls into the cup while the dice stay where they lie."""
+"""Notices that the cup is opened or taken off while the dice stay where they lie."""
 
 import math
 from collections.abc import Sequence
@@ -6,18 +6,19 @@ from typing import Literal
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from vision.messages import Opened, Sighting, Uncovered
+from vision.messages import Opened, Shown, Sighting, Uncovered
 from vision.reading import Face
-from vision.watcher.frames import Levels, Shot
+from vision.watcher.frames import Levels, Mask, Shot
 from vision.watcher.layouts import mean_size
+from vision.watcher.outline import Outline
 
-Mask = NDArray[np.bool_]
 Opening = Literal["closed", "ajar", "off"]
 
 CELL = 8  # pixels a side
 SHUT = 0.25  # seconds for which the cup must be dark again; a hand that passes over it takes less
+SHOWING = 1.2  # seconds for which the dice must lie open with no hand near; gathering them takes less
+UNSEEN = 0.5  # seconds without a look at the dice in their places, in which they may have been touched
 
 # A factor and some grey levels on top of it
 LIT = 1.2, 4  # by which a cell has gained when light falls on it
@@ -33,55 +34,78 @@ MOUTH = 1.15  # the radius of the cup's far end, at its smallest
 IN_SIGHT = 0.15  # that the dice must leave free
 ALL_LIT = 0.8  # of that; a flap or a tipped cup lights half at most
 
+AS_BRIGHT = 0.7  # as the rest of the picture, is an open mouth; light that leaks into a cup is dimmer than the room
+
 
 class Lid:
-    """Compares shots with one of the closed cup, and says when it is uncovered and when it is closed again.
+    """Compares shots with one of the closed cup, and says when it is uncovered, shows its dice, and is closed again.
 
     An ordinary cup, upside down over the dice, counts as a lid.
     """
 
-    def __init__(self, closed: Shot, dice: Sequence[Face], opened_at: float | None = None) -> None:
-        self._closed = _cells(closed)
+    def __init__(
+        self, closed: Shot, dice: Sequence[Face], bare: Sequence[Shot], opened_at: float | None = None
+    ) -> None:
+        self._closed, self._bare = _cells(closed), bare
         self._die_size = mean_size(dice) / CELL
         on_dice = self._near(dice, CORNERS)
         cup = self._dark_around(dice) & (closed.window_mask(on_dice.shape[::-1]) > 0)
         self._inside = cup & ~on_dice
-        self._mouth = _middle_of(cup, MOUTH * self._die_size)
+        x, y = _middle_of(cup)
+        mouth = cv2.circle(np.zeros(cup.shape, np.uint8), (x, y), round(MOUTH * self._die_size), (1,), -1)
+        self._mouth = mouth > 0
+        self._outline = Outline(closed, dice, CELL * complex(x + 0.5, y + 0.5), bare)
         self._opened_at = opened_at
         self._lit_at = -math.inf
-        self._is_off = False
+        self._clear_at = math.inf  # since when the dice have lain open with nothing near
+        self._is_off = self._is_shown = False
 
     def watch(self, shot: Shot, dice: Sequence[Face], now: float) -> list[Sighting]:
         opening = self._opening(shot, dice)
+        if opening != "off" or not self._outline.is_clear(shot, dice):
+            self._clear_at = math.inf
+        elif self._clear_at > now or now - self._lit_at > UNSEEN:
+            self._clear_at = now
         if opening != "closed":
             self._lit_at = now
             self._opened_at = now if self._opened_at is None else self._opened_at
         if opening == "off" and not self._is_off:
             self._is_off = True
             return [Uncovered()]
+        if now - self._clear_at >= SHOWING and not self._is_shown:
+            self._is_shown = True
+            return [Shown()]
         if self._opened_at is not None and now - self._lit_at >= SHUT:
-            seconds, self._opened_at, self._is_off = now - self._opened_at, None, False
+            seconds, self._opened_at = now - self._opened_at, None
+            self._is_off = self._is_shown = False
             return [Opened(seconds)]
         return []
 
     def after_move(self, shot: Shot, dice: Sequence[Face], hidden_at: float | None, was_away: bool) -> "Lid":
         """The lid to watch once the same roll is at rest again. Light that a pushed cup lets in is no opening."""
+        opening = self._opening(shot, dice)
+        if opening == "off" and self._outline.is_clear(shot, dice):
+            return self
         if hidden_at is not None:
-            return Lid(shot, dice, hidden_at if self._opened_at is None else self._opened_at)
-        if self._opening(shot, dice) == "closed":
-            return Lid(shot, dice, self._opened_at)
-        return Lid(shot, dice) if was_away and not self._is_off else self
+            return Lid(shot, dice, self._bare, hidden_at if self._opened_at is None else self._opened_at)
+        if opening == "closed":
+            return Lid(shot, dice, self._bare, self._opened_at)
+        return Lid(shot, dice, self._bare) if was_away and not self._is_off else self
 
     def _opening(self, shot: Shot, dice: Sequence[Face]) -> Opening:
         cells = _cells(shot)
         if cells.shape != self._closed.shape:
             return "closed"
+        # A dim ceiling may be no brighter than the cup's inside. A cup that is near has only moved.
+        if self._outline.is_gone(shot, dice) and (self._is_off or self._outline.is_clear(shot, dice)):
+            return "off"
         # A change of exposure shows in the dice, or in the rest of the picture where the dice are blown out.
         gains = (cells + 1) / (self._closed + 1)
         closed = self._closed * max(_median(gains[::3, ::3]), _median(gains[self._near(dice, FACE)]))
         mouth = self._mouth & self._inside & ~self._near(dice, CORNERS)
         is_in_sight = np.count_nonzero(mouth) > IN_SIGHT * np.count_nonzero(self._mouth)
-        if is_in_sight and np.mean(cells[mouth] > _raised(closed[mouth], LIT)) > ALL_LIT:
+        is_bright = _median(cells[mouth]) > AS_BRIGHT * _median(cells[::3, ::3])
+        if is_in_sight and is_bright and np.mean(cells[mouth] > _raised(closed[mouth], LIT)) > ALL_LIT:
             return "off"
         spots = (cells > _raised(closed, PLAINLY_LIT)) & self._inside & ~self._near(dice, SIDES)
         glint = max(round(GLINT * self._die_size), 2)
@@ -107,15 +131,13 @@ def _cells(shot: Shot) -> Levels:
     return np.asarray(cv2.resize(shot.quarter, size), np.float32)
 
 
-def _middle_of(area: Mask, radius: float) -> Mask:
-    """A disc around the point that is furthest from the area's edge. Holes in the area don't count."""
+def _middle_of(area: Mask) -> tuple[int, int]:
+    """The point that is furthest from the area's edge. Holes in the area don't count."""
     filled = np.zeros(area.shape, np.uint8)
     cv2.fillPoly(filled, cv2.findContours(area.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], (1,))
     depth = cv2.distanceTransform(np.pad(filled, 1), cv2.DIST_L2, 5)[1:-1, 1:-1]
     rows, columns = np.nonzero(depth >= depth.max() - 1)
-    disc = np.zeros(area.shape, np.uint8)
-    cv2.circle(disc, (round(columns.mean()), round(rows.mean())), round(radius), (1,), -1)
-    return disc > 0
+    return round(columns.mean()), round(rows.mean())
 
 
 def _raised(levels: Levels, by: tuple[float, int]) -> Levels:

@@ -45,7 +45,7 @@ class Reporter:
             self.is_away = True
             self._sightings.append(Away())
 
-    def rested(self, motion: Motion, look: Look, shot: Shot, now: float) -> Look:
+    def rested(self, motion: Motion, look: Look, shot: Shot, bare: Sequence[Shot], now: float) -> Look:
         """Returns the look that now stands for the dice."""
         was_away, self.is_away = self.is_away, False
         if motion.vouches_for(look):
@@ -53,7 +53,7 @@ class Reporter:
         elif motion.was_roll(look, self._layout):
             self._tell(Rolled, look)
             self._layout = look.reading.faces
-            self._lid = Lid(shot, look.places) if self._seen_from == "below" else None
+            self._lid = Lid(shot, look.places, bare) if self._seen_from == "below" else None
             return look
         is_news = self._revise(look)
         if was_away and not is_news:

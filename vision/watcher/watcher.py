@@ -114,7 +114,7 @@ class Watcher:
                 return self._next(Moving(motion), shot, now)
             case Settling(motion, look, due) if now >= due:
                 self._reader.learn(look)
-                look = self._reporter.rested(motion, look, shot, now)
+                look = self._reporter.rested(motion, look, shot, self._reader.bare, now)
                 return Lying(look, now + SECOND_LOOK)
             case Settling(motion, retry_at=retry_at) if now >= retry_at:
                 look = self._reader.look(shot)
@@ -126,7 +126,8 @@ class Watcher:
             case Moving(motion) if motion.is_undone():
                 if not self._reporter.is_away:
                     return Lying(motion.origin)
-                return Settling(motion, motion.origin, now + self._short_wait, WOBBLY)
+                look = motion.origin.seen_again(shot, motion.origin.places)  # the lid may have come off meanwhile
+                return Settling(motion, look, now + self._short_wait, WOBBLY)
             case Moving(motion) if motion.is_worth_reading(self._reader.bare, now):
                 if followed := motion.followed_into(shot):
                     return Settling(motion, followed, now + self._short_wait, WOBBLY)

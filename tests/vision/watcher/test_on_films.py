@@ -9,7 +9,7 @@ from tests.support.films import outcomes, read_acts
 from tests.support.tosses import Tosses
 from vision import reader
 from vision.films import Film, play
-from vision.messages import Away, Back, CameraSettings, Changed, Rolled, Uncovered
+from vision.messages import Away, Back, CameraSettings, Changed, Opened, Rolled, Shown, Uncovered
 from vision.watcher.watcher import Watcher
 
 FILMS = Path(__file__).parents[2] / "films"
@@ -56,6 +56,15 @@ def test_every_act_of_a_film_is_told_rightly(name, plain):
     for before, after in itertools.pairwise(answers):
         assert (before, after) != (Away, Away)
         assert after is not Back or before is Away
+
+
+@pytest.mark.parametrize("plain", [0, SLOW_READING])
+def test_each_lift_of_whole_rounds_is_shown_once_and_no_roll_opens_the_cup(plain):
+    acts = read_acts(FILMS / "rounds0.csv")
+    timeline = Processor(plain).watch(Film(FILMS / "rounds0.mp4"))
+    assert list(outcomes(acts, timeline)) == ["right"] * len(acts)
+    assert [kinds(act, timeline).count(Shown) for act in acts] == [act.name == "lift" for act in acts]
+    assert not any(Opened in kinds(act, timeline) for act in acts if act.is_roll)
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,12 @@ import numpy as np
 import pytest
 
 from vision import reader
-from vision.messages import Away, Back, CameraSettings, Changed, Opened, Rolled, Uncovered
+from vision.messages import Away, Back, CameraSettings, Changed, Opened, Rolled, Shown, Uncovered
 from vision.reading import Face, Reading
 from vision.synth import DICE, KINDS, Die, Rig, Scene, random_scene, render, throw
+from vision.synth.render import LINEAR, photograph, radiance
 from vision.synth.stage import Stage
-from vision.watcher.lid import SHUT
+from vision.watcher.lid import SHOWING, SHUT
 from vision.watcher.watcher import Watcher
 
 RATE = 15
@@ -21,6 +22,7 @@ RIGS = sorted((Path(__file__).parents[2] / "frames").glob("rig*"))
 RIG = Rig(barrel=0)
 LEFT, RIGHT = Die(6, -14, 6, 20), Die(5, 13, -9, 65)
 MIA = Scene(RIG, (LEFT, RIGHT))
+OPEN = replace(MIA, cup="open")
 ELSEWHERE = Scene(RIG, (Die(1, 5, 19, 50), Die(3, -6, -18, 5)))  # 64
 NO_CUP, EMPTY = Scene(RIG, cup="none"), Scene(RIG)
 
@@ -139,6 +141,10 @@ def test_the_demo_stage_plays_rolls_and_a_kept_die(tmp_path):
     assert slides.sightings[-1].reason == "one-die"
     stage.add_die(6)
     assert watch() == [(Changed, (6, 4))]
+    stage.set_lid(is_off=True)
+    assert watch() + watch() + watch() == [(Shown, None)]
+    stage.set_lid(is_off=False)
+    assert watch() == [(Opened, None)]
 
 
 def test_a_roll_is_told_on_the_third_still_frame_with_a_small_photo(slides):
@@ -175,9 +181,69 @@ def test_a_nudge_and_a_sliding_box_are_nothing(slides):
 
 
 def test_a_peek_is_told_once_the_lid_is_back(slides):
-    assert slides.hold(replace(MIA, cup="open"), 2) == []
+    assert slides.hold(OPEN, 1) == []
     assert slides.hold(MIA) == [(Opened, None)]
-    assert slides.sightings[-1].seconds == pytest.approx(2 + SHUT, abs=0.1)
+    assert slides.sightings[-1].seconds == pytest.approx(1 + SHUT, abs=0.1)
+
+
+def test_open_dice_are_shown_once_until_the_lid_has_been_back(slides):
+    for _ in range(2):
+        assert slides.hold(OPEN, 1) == []
+        assert slides.hold(OPEN, 5) == [(Shown, None)]
+        assert slides.hold(MIA) == [(Opened, None)]
+
+
+def test_short_openings_do_not_add_up_to_a_lift(slides):
+    for _ in range(3):
+        assert slides.hold(OPEN, 1) + slides.hold(MIA, 0.2) == []
+
+
+def test_dice_that_were_out_of_sight_must_lie_open_afresh(slides):
+    assert slides.hold(OPEN, 1) + slides.hold(NO_CUP, 1) + slides.hold(OPEN, 1) == []
+    assert slides.hold(OPEN, 1) == [(Shown, None)]
+
+
+def test_unreadable_dice_are_shown_too(slides):
+    slides.hold(NO_CUP)
+    slides.refuse("unclear")
+    assert slides.hold(ELSEWHERE, 1) == [(Rolled, None)]
+    assert slides.hold(replace(ELSEWHERE, cup="open"), 2) == [(Shown, None)]
+
+
+def test_dice_that_were_never_rolled_are_not_shown():
+    slides = Slides()
+    assert slides.hold(MIA) + slides.hold(OPEN, 3) == []
+
+
+def on_glass(room=120, cup=(320, 240), inside=30, hand=None, dice=MIA.dice):
+    """Mia under an ordinary cup, with the room all round it. `cup` and `hand` are their places, if they are there."""
+    backdrop = np.full((480, 640, 3), room, np.uint8)
+    if hand:
+        cv2.line(backdrop, hand, (640, 480), (60, 80, 110) if room > 60 else (150, 170, 210), 130)
+    if cup:
+        cv2.circle(backdrop, cup, 170, (200, 200, 200), -1)
+        cv2.circle(backdrop, cup, 155, (inside,) * 3, -1)
+    return photograph(radiance(Scene(replace(RIG, leds=0), dice), LINEAR[backdrop]), MIA, 0)
+
+
+@pytest.mark.parametrize("room", [25, 120], ids=["as-dark-as-the-cup", "lit"])
+def test_an_ordinary_cup_that_is_off_shows_the_dice_once_no_hand_is_near(room):
+    slides = Slides()
+    assert slides.roll(on_glass(room), on_glass(room, cup=None, dice=())) == [(Rolled, (2, 1))]
+    assert slides.hold(on_glass(room, cup=None), 0.5) + slides.hold(on_glass(room, cup=None, hand=(330, 250)), 3) == []
+    assert slides.hold(on_glass(room, cup=None), 1) == []
+    assert slides.hold(on_glass(room, cup=None), 1) == [(Shown, None)]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"cup": (320, 270), "inside": 100, "hand": (480, 330)}, {"cup": (335, 255)}, {"inside": 60}, {"room": 250}],
+    ids=["tipped", "pushed", "translucent", "lights-up"],
+)
+def test_an_ordinary_cup_that_stays_over_the_dice_shows_nothing(change):
+    slides = Slides()
+    assert slides.roll(on_glass(), on_glass(cup=None, dice=())) == [(Rolled, (2, 1))]
+    assert (Shown, None) not in slides.hold(on_glass(**change), 4)
 
 
 def test_a_lid_that_jogs_the_dice_as_it_comes_off_is_told_at_once(slides):
@@ -370,6 +436,16 @@ def test_what_is_sent_and_when_does_not_depend_on_the_faces():
     first, *others = (timeline(*pips) for pips in [(6, 5), (1, 1), (2, 3), (4, 4)])
     assert [kinds for kinds in first[0] if kinds] == [[Rolled], [Opened], [Opened]]
     assert all(other == first for other in others)
+
+
+def test_when_dice_are_shown_does_not_depend_on_the_faces():
+    def frames_until_shown(left, right):
+        slides, scene = Slides(), lying(replace(LEFT, pips=left), replace(RIGHT, pips=right))
+        slides.roll(scene)
+        return [slides.play([replace(scene, cup="open")]) for _ in range(2 * RATE)].index([(Shown, None)])
+
+    (frames,) = {frames_until_shown(*pips) for pips in [(6, 5), (1, 1), (2, 3), (4, 4)]}
+    assert frames / RATE == pytest.approx(SHOWING, abs=0.1)
 
 
 @pytest.mark.parametrize("seed", range(3))
