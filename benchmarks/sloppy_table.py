@@ -8,40 +8,30 @@ from contextlib import closing
 from pathlib import Path
 
 from companion.store import Store
-from tests.support.sloppy import RATES, RULE_SETS, SloppyTable
+from tests.support.sloppy import FAILURES, SLIPS, TABLES, SloppyTable
 
-COLUMNS = (
-    "with a slip",
-    "asked",
-    "wrong, unasked",
-    "clean, but asked",
-    "accused",
-    "not mended",
-    "accused after several slips",
-    "not mended after several slips",
-    "looks legal",
-    "wrong, as legal play",
-    "taps",
-)
+COLUMNS = ("with a slip", "with several", "asked", "wrong, as legal play", "void", *FAILURES)
 
 
-def play(rules: object, rounds: int, seed: int) -> Counter[str]:
+def play(table: str, rounds: int, seed: int, sloppiness: float) -> Counter[str]:
     with tempfile.TemporaryDirectory() as folder, closing(Store(Path(folder))) as store:
-        return SloppyTable(store, rules, seed).play(rounds)
+        return SloppyTable(store, *TABLES[table], seed, sloppiness).play(rounds)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=10_000, help="of each preset")
+    parser.add_argument("--rounds", type=int, default=2000, help="at each table")
     parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--sloppiness", type=float, default=1, help="multiplies the rate of every slip")
     arguments = parser.parse_args()
-    for slip, rate in RATES.items():
-        print(f"{rate:4.0%} {slip}")
-    print("\n| Rules |", " | ".join(COLUMNS), "|")
+    for slip, (rate, _) in SLIPS.items():
+        print(f"{rate * arguments.sloppiness:4.0%} {slip}")
+    print("\n| Table | actions a round |", " | ".join(COLUMNS), "|")
     wrong = 0
-    for name, rules in RULE_SETS.items():
-        counts = play(rules, arguments.rounds, arguments.seed)
-        print(f"| {name} |", " | ".join(f"{counts[column]:,}" for column in COLUMNS), "|", flush=True)
+    for table in TABLES:
+        counts = play(table, arguments.rounds, arguments.seed, arguments.sloppiness)
+        cells = f"{counts['actions'] / counts['rounds']:.2f}", *(f"{counts[column]:,}" for column in COLUMNS)
+        print(f"| {table} |", " | ".join(cells), "|", flush=True)
         wrong += counts["wrong, unasked"]
     return int(wrong > 0)
 

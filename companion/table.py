@@ -146,8 +146,7 @@ class Table:
     def photo(self) -> bytes | None:
         """The photo of the standing verdict: the only one that can be asked for during a game."""
         with self._lock:
-            verdict = self._timeline and self._timeline.verdict
-            return self._store.photos.get(verdict.roll) if verdict and verdict.roll else None
+            return self._store.photos.get(seen) if (seen := self._judged_roll) else None
 
     def note_live_picture(self) -> None:
         """It may show dice that were never lifted, so undo must not bring their round back."""
@@ -182,7 +181,13 @@ class Table:
 
     @property
     def _timeline(self) -> Timeline | None:
-        return self._store.head.state.timeline if self._store.head else None
+        """The list that holds the dice now under the cup."""
+        return self._store.head.state.latest if self._store.head else None
+
+    @property
+    def _judged_roll(self) -> int | None:
+        verdict = self._store.head and self._store.head.state.timeline.verdict
+        return verdict.roll if verdict else None
 
     @contextmanager
     def _at(self, at: int | None) -> Iterator[None]:
@@ -201,6 +206,8 @@ class Table:
         store, before = self._store, self._store.head
         facts = Facts(self._box.camera is not None, self._box.away, store.kept("pictured") or 0, self._house)
         row = advance(before, live.complete(before, command, facts), store.seq + 1, store.row)
+        if before and isinstance(command, do.Shown) and row.state == before.state:
+            return self.view
         store.append(row, photo)
         if isinstance(command, do.Stand):
             self._pressed_at = self._clock()
@@ -215,8 +222,7 @@ class Table:
             self._accept(self._unused.look, self._unused.photo)
 
     def _build_view(self) -> View:
-        store, timeline = self._store, self._timeline
-        seen = timeline.verdict.roll if timeline and timeline.verdict else None
+        store, seen = self._store, self._judged_roll
         pictured = store.row(seen) if seen and seen in store.photos else None
         storage = ["not-saved"] * (not store.saving) + ["backup-restored"] * store.restored
         box = replace(

@@ -3,12 +3,13 @@ every roll of a game has a value of its own, so a value names its roll."""
 
 import logging
 import random
+import re
 from typing import NamedTuple
 
 import pytest
 
 from companion.box.sightings import Sightings
-from companion.game.rules import PRESETS, RANKING
+from companion.game.rules import PRESETS, RANKING, value_of
 from companion.referee import commands as do
 from companion.refusals import Refused
 from tests.support import chance
@@ -18,7 +19,18 @@ from vision.messages import Away, Health, Rolled, Snapshot
 
 HIDDEN = [{"preset": name} for name, rules in PRESETS.items() if not rules.open]
 RULES = [*HIDDEN, {"bids": "spoken"}, {"pass": "on-21", "rolls": 3}]
-SLIPS = (do.Next(), do.Carried(), do.Previous(), do.Lift(unbid=True), do.Void(), do.End(), do.Confirm())
+RULES += [{**rules, "lifts": "seen", "reveal": True} for rules in ({"bids": "spoken"}, {"preset": "maexchen"})]
+RULES += [{"preset": "mexicali", "bids": "spoken", "lifts": "seen", "reveal": True}]
+SLIPS = (
+    do.Next(),
+    do.Carried(),
+    do.Previous(),
+    do.Lift(unbid=True),
+    do.Void(),
+    do.End(),
+    do.Confirm(),
+    *[do.Shown()] * 2,
+)
 ENTERED = 11  # what the table taps in; no roll has this value
 
 
@@ -47,6 +59,8 @@ class Players:
                 self.rolled.append(move.value)
                 self.camera(Away())
                 self.camera(Rolled(divmod(move.value, 10), None, b"%d" % move.value * move.value))
+            elif isinstance(move, do.Shown):
+                self.table.remark(move)
             else:
                 self.table.submit(move)
         except Refused as refusal:
@@ -58,10 +72,14 @@ class Players:
         if isinstance(move, Shake) and before.phase == "trying":
             self.lifted.add(move.value)
         # A verdict shows a roll only when the table has said that the cup is open.
-        cup_is_open = isinstance(move, do.Lift) or before.phase == "lifted" or before.verdict
-        if now.verdict and now.verdict.roll and cup_is_open and not isinstance(move, Shake | do.Undo):
-            self.came_back |= ({now.verdict.roll} & self.exposed) - self.lifted
-            self.lifted.add(now.verdict.roll)
+        cup_is_open = isinstance(move, do.Lift | do.Shown) or before.phase == "lifted" or before.verdict
+        shown = {now.verdict and now.verdict.roll, now.decide and now.dice and value_of(now.dice)} - {None}
+        if cup_is_open and not isinstance(move, Shake | do.Undo):
+            judged_again = now.rules.reveal and before.verdict and isinstance(move, do.Edit)
+            self.came_back |= set() if judged_again else (shown & self.exposed) - self.lifted
+            self.lifted |= shown
+        if now.rules.reveal and now.verdict and now.verdict.reveal:
+            self.exposed |= {one.roll for one in now.verdict.reveal} - {None}
         if now.over:
             assert self.client.get("/api/setup").json["picture"]
             self.exposed |= set(self.rolled if now.rules.recap else self.rolled[-1:])
@@ -93,7 +111,7 @@ def all_that_shows(service, moves, caplog, capfd):
     players, rig, published = Players(service), Rig(service.table, Clock()), []
     service.table.listen(published.append)
     routes = [rule.rule for rule in service.app.url_map.iter_rules() if "GET" in rule.methods]
-    paths = [route.replace("<int:game>", "1") for route in routes if route.startswith("/api") and "events" not in route]
+    paths = [re.sub("<int:.*?>", "1", route) for route in routes if route.startswith("/api") and "events" not in route]
     paths.remove("/api/device"), paths.remove("/api/qr.svg")  # they hold the port, and no part of the game
     caplog.clear()
     seen = []
@@ -148,10 +166,10 @@ def rolls_that_came_back(service, games):
     return found
 
 
-def test_no_roll_that_was_seen_after_the_end_is_ever_judged(serve):
-    assert rolls_that_came_back(serve(), 30) == set()
+def test_no_roll_that_was_revealed_or_seen_after_the_end_is_ever_judged(serve):
+    assert rolls_that_came_back(serve(), 45) == set()
 
 
 def test_that_check_would_notice_one(serve, monkeypatch):
     monkeypatch.setattr("companion.referee.exposure.in_play", lambda _: 0)
-    assert rolls_that_came_back(serve(), 30) != set()
+    assert rolls_that_came_back(serve(), 45) != set()

@@ -127,7 +127,8 @@ def _worst_call(rules: Rules, rounds: list[RoundRecap]) -> VerdictView | None:
         assert verdict.against and verdict.roll
         return _ways(rules, verdict.against), rules.rank(verdict.roll)
 
-    return max((one.verdict for one in rounds if one.verdict and one.verdict.holds), key=likelihood, default=None)
+    failed = (one.verdict for one in rounds if one.verdict and one.verdict.holds)
+    return max((verdict for verdict in failed if verdict.against and verdict.roll), key=likelihood, default=None)
 
 
 def _claim(rules: Rules, number: int, one: Round, claim: Claim, names: list[str]) -> ClaimRecap:

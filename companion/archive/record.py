@@ -6,16 +6,18 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.referee import commands as do
-from companion.referee.exposure import shown
+from companion.referee.exposure import on_show, shown
 from companion.referee.names import shown_name
 from companion.referee.state import Row
 
 
 def shown_readings(rows: list[Row]) -> set[int]:
-    """The rows whose dice may be told: rolled in the open or lifted; or all, if the game ended with its recap on."""
+    """The rows whose dice may be told: open, lifted or revealed; or all, if the game ended with its recap on."""
     if rows[-1].state.game.over and rows[-1].state.game.rules.recap:
         return {row.seq for row in rows}
-    return {shown(line) for row in rows for line in row.written}
+    told = {shown(line) for row in rows for line in row.written}
+    showing = (row for row in rows if row.is_judged or not isinstance(row.command, do.Roll | do.See | do.Bid))
+    return told.union(*(on_show(row.state.timeline) for row in showing))
 
 
 def export(rows: list[Row]) -> bytes:

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from companion.box import controls
+from companion.box import controls, system
 from companion.box.gestures import BUTTONS, Button, Gestures
 from companion.box.panel import Panel
 from companion.box.presses import Chords, Presses
@@ -156,7 +156,7 @@ class Box:
         if fault and fault != self.fault:
             log.warning("No buttons: %s. The page does all that they do.", fault)
         self.fault = fault
-        self._table.report("no-buttons", fault is not None)
+        self._table.report("no-buttons", fault is not None and system.is_raspberry_pi())  # a laptop has none
 
     def _step_buttons(self, edge: tuple[Button, bool] | None, now: float) -> None:
         if edge and edge[1]:

@@ -21,11 +21,21 @@ def command(choice: Choice) -> do.Command:
             return do.Bid(value)
         case Choice("pass", value):
             return do.Pass(value)
+        case Choice("holds"):
+            return do.Enter(holds=True)
         case Choice("enter-bid", value):
             return do.Enter(bid=value)
         case Choice("enter-dice", int(value)):
             return do.Enter(dice=divmod(value, 10))
     return next(plain for plain in _WITHOUT_VALUE if plain.do == choice.do)
+
+
+def lift(view: View) -> do.Command:
+    """What LIFT does. Where BID says that the bid holds, LIFT says that it doesn't; unless it is needed to lift."""
+    is_free = view.rules and (view.rules.lifts == "seen" or "lift" not in view.actions)
+    if view.press == Choice("holds") and is_free:
+        return do.Enter(holds=False)
+    return do.Lift(unbid="lift" not in view.actions and bool(view.unbid_lifter))
 
 
 def choices(view: View) -> list[Choice]:

@@ -108,7 +108,7 @@ class Presses:
 
     def _bid(self, view: View, now: float) -> None:
         choice = self._choice or view.press
-        if self._is_second_tap_of_bid(view, now):
+        if self._is_second_tap_of_bid(view, now) or (choice == Choice("holds") and self._has_just_lifted(view, now)):
             self._refuse("bid", "double-tap", now)
         elif choice:
             self._submit("bid", controls.command(choice), view, now)
@@ -132,11 +132,14 @@ class Presses:
         return view.cup == "waiting" or self._bid_while_away
 
     def _lift(self, view: View, now: float) -> None:
-        just_lifted = view.undo and view.undo.do in ("lift", "enter") and now - self._moved_at < DOUBLE_TAP
-        if just_lifted and "lift" not in view.actions:
+        if self._has_just_lifted(view, now) and "lift" not in view.actions:
             self._refuse("lift", "double-tap", now)
         else:
-            self._submit("lift", do.Lift(unbid="lift" not in view.actions and bool(view.unbid_lifter)), view, now)
+            self._submit("lift", controls.lift(view), view, now)
+
+    def _has_just_lifted(self, view: View, now: float) -> bool:
+        """So soon, a press is the same one again, or was meant for the lift that the camera has taken."""
+        return bool(view.undo and view.undo.do in ("lift", "enter") and now - self._moved_at < DOUBLE_TAP)
 
     def _submit(self, button: str, command: do.Command, view: View, now: float) -> bool:
         try:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from companion.referee import commands as do
 from companion.referee.public import View
 from companion.table import Table
-from vision.messages import Away, Back, Changed, Health, Opened, Rolled, Sighting, Uncovered
+from vision.messages import Away, Back, Changed, Health, Opened, Rolled, Shown, Sighting, Uncovered
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +21,8 @@ class Sightings:
         self._table, self._before_roll, self._clock = table, before_roll, clock
         self._claim: object = None
         self._sealed_at = clock()
-        table.listen(self._note_bid)
+        self._uncovered_at = self._undone_at = table.view.seq
+        table.listen(self._follow)
 
     def __call__(self, sighting: Sighting) -> None:
         match sighting:
@@ -37,7 +38,9 @@ class Sightings:
                 self._table.remark(do.Back())
                 self._table.set_away(False)
             case Uncovered():
-                self._table.remark(do.Uncovered())
+                self._uncovered_at = self._table.view.seq
+            case Shown() if self._uncovered_at >= self._undone_at:  # after Undo the cup must close first
+                self._table.remark(do.Shown())
             case Opened(seconds) if self._clock() - seconds > self._sealed_at:  # else the roller's own peek
                 self._table.remark(do.Opened())
             case Health(fault, detail):
@@ -52,7 +55,9 @@ class Sightings:
         after = self._table.view
         return (before.round, before.turn, before.phase) == (after.round, after.turn, after.phase)
 
-    def _note_bid(self, view: View) -> None:
+    def _follow(self, view: View) -> None:
+        if view.last and view.last.do == "undo":
+            self._undone_at = view.seq
         claim = view.claim and (view.round, view.claim.roller, view.claim.previous)
         if claim != self._claim:
             self._claim, self._sealed_at = claim, self._clock()

@@ -34,14 +34,17 @@ def roll(game: Game, roll: int, dice: Dice | None, *, counts: bool) -> Game:
     return throw(game if game.round.cup else grant_rule(game), roll, dice, counts=counts)
 
 
-def bid(game: Game, value: int | None) -> Game:
-    """Owning up, a social and a reverse take effect at once. If that takes a last life, the round ends there."""
+def bid(game: Game, value: int | None, *, lower: bool = False) -> Game:
+    """Owning up, a social and a reverse take effect at once. If that takes a last life, the round ends there.
+
+    `lower` says that it is under the standing bid, should that be unknown.
+    """
     rules, now, playing = game.rules, game.round, game.playing
     assert now.cup
     if value is not None:
         _check_raise(game, value, bids_left(game))
-    owned_up = value is not None and rules.owns_up(value, to_beat(game))
     unknown = now.claim is not None and now.claim.value is None
+    owned_up = value is not None and rules.owns_up(value, MIA if lower and unknown else to_beat(game))
     claim = Claim(now.turn, now.turn, now.cup.roll, value, now.cup.dice, to_beat(game), unknown, owned_up)
     if rules.special(value) == "reverse":
         game = replace(game, direction=-game.direction)

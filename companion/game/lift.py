@@ -1,6 +1,7 @@
 """How a round with hidden rolls ends: a lift, or giving in to a 21."""
 
-from typing import Literal
+from itertools import product
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -18,6 +19,16 @@ class Told(Named, frozen=True):
     bid: int | None = None
     previous: int | None = None
     dice: Dice | None = None
+    holds: bool | None = None  # in place of whatever is still unknown
+    open: bool = False  # the dice lie open, so there is no asking for a bid that changes nothing
+
+
+class Outcome(NamedTuple):
+    """One way in which a lift can end."""
+
+    holds: bool
+    penalty: int
+    whole_drink: bool
 
 
 def lifter(game: Game) -> int:
@@ -49,7 +60,26 @@ def lift(game: Game, told: Told) -> Game:
         previous = None if rules.leaves_nothing(told.previous) else told.previous
         claim = replace(claim, previous=previous, previous_unknown=False)
     game = take_part(game, lifter(game)).with_round(phase="lifted", claim=claim)
-    return game if unknown(game) else _judge(game)
+    possible = sorted(outcomes(game))
+    if not unknown(game) or (told.open and len(possible) == 1):
+        return _judge(game, possible[0])
+    return next((_judge(game, outcome) for outcome in possible if outcome.holds == told.holds), game)
+
+
+def outcomes(game: Game) -> dict[Outcome, tuple[int, int]]:
+    """How the lift could end, each with the lowest bid and roll that lead there. An unknown bid is plain, or 21."""
+    claim, rules = game.round.claim, game.rules
+    assert claim
+    plain = [bid for bid in rules.raises(claim.previous) if not rules.leaves_nothing(bid)] or [MIA]
+    found: dict[Outcome, tuple[int, int]] = {}
+    for bid, roll in product(
+        [claim.value] if claim.value else plain, [value_of(claim.dice)] if claim.dice else rules.ranking
+    ):
+        cost = rules.true_21 if roll == MIA else rules.false_21 if bid == MIA else 1
+        penalty, whole = (1, True) if cost == "whole-drink" else (cost, False)
+        for previous in (plain[0], bid) if claim.previous_unknown else (claim.previous,):
+            found.setdefault(Outcome(rules.bid_holds(bid, roll, previous), penalty, whole), (bid, roll))
+    return found
 
 
 def concede(game: Game) -> Game:
@@ -60,14 +90,10 @@ def concede(game: Game) -> Game:
     return end_round(take_part(grant_rule(game), player), verdict)
 
 
-def _judge(game: Game) -> Game:
-    claim, rules, doubter = game.round.claim, game.rules, lifter(game)
-    assert claim and claim.value and claim.dice
-    roll = value_of(claim.dice)
-    holds = rules.bid_holds(claim.value, roll, claim.previous)
+def _judge(game: Game, outcome: Outcome) -> Game:
+    claim, doubter, (holds, penalty, whole) = game.round.claim, lifter(game), outcome
+    assert claim
     loser = doubter if holds else claim.player
-    cost = rules.true_21 if roll == MIA else rules.false_21 if claim.value == MIA else 1
-    penalty, whole = (1, True) if cost == "whole-drink" else (cost, False)
     why: Literal["holds", "bluff"] = "holds" if holds else "bluff"
     verdict = Verdict(game.round.number, why, loser, penalty, claim, doubter, claim.dice, claim.roll, whole)
     return end_round(grant_rule(game) if holds else game, verdict)

@@ -22,12 +22,12 @@ def roll(game: Game, roll: int, dice: Dice | None, *, counts: bool = True) -> Ga
     return (hidden.roll if game.round.phase == "bidding" else open_rolls.roll)(game, roll, dice, counts=counts)
 
 
-def move(game: Game, name: MoveName, value: int | None = None, told: lift.Told | None = None) -> Game:
-    """`value` is that of a bid or a pass, and `told` goes with a lift."""
+def move(game: Game, name: MoveName, value: int | None, told: lift.Told | None, *, lower: bool) -> Game:
+    """`value` is that of a bid or a pass. `told` goes with a lift, and `lower` with a bid."""
     check(game, name)
     match name:
         case "bid":
-            return hidden.bid(game, value)
+            return hidden.bid(game, value, lower=lower)
         case "believe":
             return game.with_round(believed=True)
         case "lift":

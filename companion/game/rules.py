@@ -58,6 +58,8 @@ class Rules(Struct, frozen=True):
     doubles: Literal["plain", "pasch", "hundreds"] = "plain"  # how they are shown and spoken
     open: bool = False
     recap: bool = False
+    lifts: Literal["pressed", "seen"] = "pressed"
+    reveal: bool = False
 
     @property
     def starting_lives(self) -> int | None:
@@ -104,6 +106,10 @@ class Rules(Struct, frozen=True):
     def tests_previous(self, bid: int) -> bool:
         return self.holds == "beats-previous" and not self.tests_exactly(bid)
 
+    def is_bluff(self, bid: int, roll: int) -> bool:
+        """Whether the dice were less than was said."""
+        return roll != bid if self.tests_exactly(bid) else self.rank(roll) < self.rank(bid)
+
     def bid_holds(self, bid: int, roll: int, previous: int | None) -> bool:
         if self.tests_exactly(bid):
             return roll == bid
@@ -149,8 +155,6 @@ def check_mix(rules: Rules) -> None:
             "an open game has no bids, so its specials can only be stays or free-roll",
         ),
         ("spoken-rolls", spoken and rules.rolls > 1, "with spoken bids each roll passes the turn, so set rolls = 1"),
-        ("spoken-specials", spoken and specials, "specials need bids = pressed, or set specials = none"),
-        ("spoken-own-up", spoken and rules.own_up, "owning up needs bids = pressed, or set own_up = false"),
         ("previous-own-up", previous and not rules.own_up, "lifter = previous needs own_up = true"),
         (
             "previous-pass",

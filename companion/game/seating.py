@@ -90,6 +90,6 @@ def _check_count(players: int) -> None:
 
 
 def _new_seat(rules: Rules, player: int, level: Level | None) -> Seat:
-    if level and (rules.open or rules.bids == "spoken"):
+    if level and rules.open:
         raise Refused("pi-rules")
     return Seat(player, level, attendance="new")

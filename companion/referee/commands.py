@@ -75,7 +75,11 @@ class Back(_Command, frozen=True):
 
 
 class Uncovered(_Command, frozen=True):
-    """The lid came off a bid that nobody has lifted."""
+    """In older records: the lid came off a bid that nobody has lifted, if only for a moment."""
+
+
+class Shown(_Command, frozen=True):
+    """The latest roll's dice lie open."""
 
 
 class Opened(_Command, frozen=True):
@@ -104,6 +108,7 @@ class Lift(_Command, frozen=True):
 
     unbid: bool = False  # of the latest roll, whose bid nobody registered
     unseen: bool = False  # the camera was off, so an unbid lift stands for its roll too
+    entry: int | None = None  # it was made back then, when the cup came off that roll
 
 
 class Assign(EntryMend, frozen=True):
@@ -133,14 +138,15 @@ class Confirm(EntryMend, frozen=True):
 
 
 class Enter(EntryMend, frozen=True):
-    """The table gives the dice or the bid that it is asked for, or corrects them."""
+    """The table gives the dice or the bid that it is asked for, or corrects them. At a lift, `holds` can do instead."""
 
     dice: tuple[Pips, Pips] | None = None
     bid: int | None = None
+    holds: bool | None = None
 
     def __post_init__(self) -> None:
-        if (self.dice is None) == (self.bid is None):
-            raise ValueError("give either `dice` or `bid`")
+        if self.holds is None and (self.dice is None) == (self.bid is None):
+            raise ValueError("give `dice`, `bid` or `holds`")
 
 
 class Pass(_Command, frozen=True):
@@ -253,7 +259,7 @@ class Undo(Mend, frozen=True):
     pictured: bool = False  # older records have this in place of `exposed`
 
 
-Remark = Back | Uncovered | Opened | Exposed  # by the camera; none of them changes what a tap would do
+Remark = Back | Uncovered | Shown | Opened | Exposed  # by the camera
 Answer = Believe | Lift | Pass | Concede | Try
 Edit = Assign | Next | Previous | Carried | Confirm | Enter
 Play = Roll | See | Remark | Bid | Answer | Stand

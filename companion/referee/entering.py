@@ -12,6 +12,8 @@ from companion.refusals import Refused
 
 def asking(timeline: Timeline) -> lift.Unknown | None:
     """What a lift needs to know, an open roll that was not read, or a bid that the Pi has to answer."""
+    if any(seat.level for seat in timeline.game.seats):
+        timeline = timeline.once_spoken()
     game, now = timeline.game, timeline.game.round
     if now.phase == "lifted":
         return lift.unknown(game)
@@ -23,8 +25,9 @@ def asking(timeline: Timeline) -> lift.Unknown | None:
 
 def latest_bid(timeline: Timeline) -> int | None:
     """The index of the move that gave the standing bid its value, or the standing verdict's."""
-    since, verdict = timeline.judged
-    for index in reversed(range(since if verdict and timeline.game.round.phase != "lifted" else len(timeline.entries))):
+    (since, verdict), now = timeline.judged, timeline.game.round
+    is_asked = now.phase == "lifted" or (now.claim and now.claim.value is None)
+    for index in reversed(range(since if verdict and not is_asked else len(timeline.entries))):
         if (move := timeline.move_at(index)) and (move.do == "bid" or move.value):
             return index
     return None
@@ -35,7 +38,9 @@ def enter_bid(timeline: Timeline, value: int, index: int | None = None) -> Timel
     hidden.check_value(timeline.game, value)
     if index is None and asking(timeline) == "previous":
         return mends.tell(timeline, previous=value)
-    index = latest_bid(timeline) if index is None else index
+    if index is None:
+        timeline = timeline.once_spoken() if asking(timeline) else timeline
+        index = latest_bid(timeline)
     if index is not None:
         return mends.change_bid(timeline, index, value)
     if asking(timeline) == "bid":
@@ -45,6 +50,7 @@ def enter_bid(timeline: Timeline, value: int, index: int | None = None) -> Timel
 
 def enterable(timeline: Timeline) -> tuple[int, ...]:
     """The values that `enter_bid` takes. As no bid follows that one, a trial for each kind of value tells."""
+    timeline = timeline.once_spoken() if asking(timeline) else timeline
     rules, index = timeline.start.rules, latest_bid(timeline)
     said = timeline.move_at(index)
     if asking(timeline) == "previous" or (asking(timeline) == "bid" and said is None):

@@ -58,6 +58,7 @@ class Move(_Entry, frozen=True):
     by_pi: bool = False
     away: bool = False  # the dice were, so the next landing may belong before it
     early: bool = False  # and a roll was left, so it does unless the next move says otherwise
+    lower: bool = False  # it owns up to less than a bid that was only spoken
 
 
 class Ruling(_Entry, frozen=True):
@@ -95,7 +96,7 @@ def apply(game: Game, entry: Entry) -> Game:
         case Move() if entry.by_pi != is_pi_move(game, entry.do):
             raise Refused("pi-move")
         case Move():
-            return play.move(game, entry.do, entry.value, entry.told)
+            return play.move(game, entry.do, entry.value, entry.told, lower=entry.lower)
         case Ruling():
             play.check(game, entry.command.do)
             return _rule(game, entry.command, entry.roll)

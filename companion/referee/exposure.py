@@ -1,12 +1,13 @@
 """A roll that could have been seen never comes back into play.
 
-A recap, the live picture, another game or a mended lift can show rolls that nobody lifted. From then on a round is
-voided as soon as such a roll could be bid on or lifted. The one exception is the roll that an undone lift showed, which
-everyone knows was seen. A bid of the Pi's tells something of its roll, so that roll can't be used again either.
+A reveal, a recap, the live picture, another game or a mended lift can show rolls that nobody lifted. From then on a
+round is voided as soon as such a roll could be bid on or lifted. The one exception is the roll that an undone lift
+showed, which everyone knows was seen. A bid of the Pi's tells something of its roll, so that can't be used again.
 """
 
 from companion.game.state import Line, Throw, Verdict
-from companion.referee.mends import lifted_roll
+from companion.referee import reveal
+from companion.referee.mends import lifted_roll, told
 from companion.referee.timeline import Timeline
 
 
@@ -20,6 +21,12 @@ def in_play(timeline: Timeline) -> int:
 def shown(line: Line) -> int:
     """The roll whose dice that line of the log showed to all, or 0."""
     return line.roll if isinstance(line, Verdict) or (isinstance(line, Throw) and line.open) else 0
+
+
+def on_show(timeline: Timeline) -> list[int]:
+    """The rolls that the view shows beside a verdict's own: those revealed, and one whose lift waits for its answer."""
+    lying_open = lifted_roll(timeline) if told(timeline).open else None
+    return [roll.landing.seen for roll in (*reveal.rolls(timeline), lying_open) if roll]
 
 
 def shown_by_mending(before: Timeline, after: Timeline) -> int:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from companion.game.seating import MOST_PLAYERS, new_game
 from companion.game.switches import parse_rules, write_rules
 from companion.referee import commands as do
-from companion.referee import exposure, legal, seats
+from companion.referee import exposure, legal, lifts, reveal, seats, waiting
 from companion.referee.cup import noting_a_turned_die
 from companion.referee.entering import asking
 from companion.referee.entries import Note, Ruling
@@ -20,6 +20,7 @@ from companion.referee.timeline import Timeline, shared
 from companion.refusals import Refused
 
 Lookup = Callable[[int], Row | None]
+_REMARKS = ("back", "uncovered", "opened", "exposed", "shown")  # a `shown` that lifts is the act `lift`
 
 
 def advance(head: Row | None, command: do.Command, seq: int, lookup: Lookup) -> Row:
@@ -34,18 +35,21 @@ def advance(head: Row | None, command: do.Command, seq: int, lookup: Lookup) -> 
         return _start(head, do.New(rematch_players(head.state), write_rules(head.state.game.rules)), seq)
     parent, row = _undo(head, command, seq, lookup) if isinstance(command, do.Undo) else _play(head, command, seq)
     exposed = seq if isinstance(command, do.Exposed) or getattr(command, "exposed", False) else head.state.exposed
-    row = replace(row, state=replace(row.state, exposed=max(exposed, row.state.exposed)))
+    revealed = (roll.landing.seen for roll in reveal.rolls(row.state.timeline))
+    row = replace(row, state=replace(row.state, exposed=max(exposed, row.state.exposed, *revealed)))
     if (roll := exposure.in_play(row.state.timeline)) and row.state.lifted != roll <= row.state.exposed:
         row = _void(row, lookup)
     before, after = parent.state.timeline, row.state.timeline
     same = shared(before.games, after.games) - 1
-    written, unwritten = tuple(after.lines(same)), sum(1 for _ in before.lines(same))
-    return replace(row, state=replace(row.state, timeline=after.trimmed()), written=written, unwritten=unwritten)
+    row = replace(row, written=tuple(after.lines(same)), unwritten=sum(1 for _ in before.lines(same)))
+    # A late answer's verdict is told, even if play has gone on meanwhile.
+    keeps_verdict = row.is_judged or row.act.do in ("undo", "see", *_REMARKS)
+    return replace(row, state=replace(row.state, timeline=after.trimmed(keeps_verdict=keeps_verdict)))
 
 
 def has_moved_since(head: Row | None, seq: int, lookup: Lookup) -> bool:
     """Whether anything but the camera's remarks came after that seq."""
-    moves = (row for row in line_of_play(head, lookup) if row.seq <= seq or not isinstance(row.command, do.Remark))
+    moves = (row for row in line_of_play(head, lookup) if row.seq <= seq or row.act.do not in _REMARKS)
     row = next(moves, None)
     return row is None or row.seq != seq
 
@@ -86,27 +90,46 @@ def _play(head: Row, command: do.InGame, seq: int) -> tuple[Row, Row]:
         state, player = seats.named(state, command, seq)
         played = replace(command, player=player)
     elif isinstance(command, do.See):
-        command = noting_a_turned_die(before, command)
+        command = noting_a_turned_die(state.latest, command)
     elif isinstance(command, do.Edit):
         played = name_entry(before, command)
         command = played if state.format > 1 else command
-    by_pi = legal.is_pi_move(before, command.do)
+    by_pi = legal.is_pi_move(state.latest, command.do)
     if by_pi and command.do != "roll" and state.format > 1 and asking(before) == "bid":
         raise Refused("enter-first")
-    after = before
-    if not isinstance(played, do.Rename):
-        after = (play if state.format > 1 else play_format_1)(before, played, seq)
+    state, act = (state, _act(before, before, played)) if isinstance(played, do.Rename) else _move(state, played, seq)
     if isinstance(command, do.Edit):
+        after = state.timeline
         state = replace(state, exposed=max(state.exposed, exposure.shown_by_mending(before, after)), lifted=0)
         if exposure.bid_on_by_the_pi(before) - exposure.bid_on_by_the_pi(after):
-            after = after.run([Ruling(do.Void())])
-    act = _act(before, after, played)
+            state = replace(state, timeline=after.run([Ruling(do.Void())]), waiting=())
     # The camera's second looks and the Pi's turns are no steps of their own: undo goes back to a person's move.
-    back = head.back if by_pi or isinstance(command, do.See | do.Remark) else Back(act, head.seq)
-    return head, Row(seq, head.game, head.seq, back, command, replace(state, timeline=after), act)
+    back = head.back if by_pi or act.do in ("see", *_REMARKS) else Back(act, head.seq)
+    return head, Row(seq, head.game, head.seq, back, command, state, act)
+
+
+def _move(state: State, command: do.Play | do.Edit | do.RuleMaking | do.Seating, seq: int) -> tuple[State, Act]:
+    """In the round's list; or behind it, where a lift waits for its answer."""
+    before, later, latest = state.timeline, state.waiting, state.latest
+    if isinstance(command, do.Lift) and command.entry is not None and not later:
+        before, later = lifts.split_at_lift(before, command.entry)
+    elif isinstance(command, do.Play) and (later or (isinstance(command, do.Roll) and legal.plays_on(before))):
+        if len(later) >= waiting.MOST_WAITING:
+            raise Refused("enter-first")
+        latest = waiting.for_a_roll(latest) if isinstance(command, do.Roll) else latest
+        played = play(latest, command, seq)
+        later = later[: len(later) - len(latest.entries)] + played.entries
+        act = replace(_act(latest, played, command), player=None)
+        return replace(state, timeline=before.numbered(played.last_id), waiting=later), act
+    played = (play if state.format > 1 else play_format_1)(before, command, seq)
+    is_void = isinstance(command, do.Seating) and played.game.round.phase != "lifted"
+    after, later = waiting.catch_up(played, () if is_void else later)
+    return replace(state, timeline=after, waiting=later), _act(before, played, command)
 
 
 def _act(before: Timeline, after: Timeline, command: do.InGame) -> Act:
+    if isinstance(command, do.Shown) and before.start.rules.lifts == "seen":
+        command = lifts.as_lift(before) or command
     player = getattr(command, "player", legal.mover(before, command.do))
     if isinstance(command, do.Roll) and after.rolls:
         player = after.rolls[-1].player
@@ -152,7 +175,7 @@ def _void(row: Row, lookup: Lookup) -> Row:
     start = next((one for one in rows if not one.state.game.round.begun), None)
     verdict = start and start.state.timeline.verdict
     voided = replace(state, timeline=state.timeline.add(Ruling(do.Void())), lifted=verdict.roll if verdict else 0)
-    return replace(row, back=start and start.back, state=voided)
+    return replace(row, back=start and start.back, state=replace(voided, waiting=()))
 
 
 def _remember_cup(now: Timeline, restored: Timeline, act: Act) -> Timeline:
@@ -164,5 +187,5 @@ def _remember_cup(now: Timeline, restored: Timeline, act: Act) -> Timeline:
     number = restored.game.round.number
     notes = [one for one, game in zip(now.entries, now.games, strict=False) if game.round.number == number]
     undone = [one for one in notes if isinstance(one, Note) and one.kind == "roll-undone"]
-    undone += [Note("roll-undone", act.player)] * (act.do == "roll")
+    undone += [Note("roll-undone", act.player)] * (act.do == "roll" and act.player is not None)
     return restored.run(note for note in dict.fromkeys(undone) if note not in restored.entries[restored.judged[0] :])

@@ -1,7 +1,9 @@
 """What may be done now: the rules' word on the game as that command would find it. It gives the view's `actions`."""
 
-from companion.game import legal
+from companion.game import hidden, legal
 from companion.game.legal import ANSWERS, Objection
+from companion.game.rounds import after
+from companion.game.rules import BID_SPECIALS, MIA
 from companion.game.state import Game
 from companion.referee import entries, mends
 from companion.referee.questions import uncovered
@@ -56,6 +58,29 @@ def unbid_lifter(timeline: Timeline, *, blind: bool) -> int:
     return legal.mover(game, "lift")
 
 
+def own_ups(game: Game) -> tuple[int, ...]:
+    """Nobody taps a plain bid where bids are spoken, so one that is tapped after a spoken one is lower."""
+    rules, claim, to_beat = game.rules, game.round.claim, hidden.to_beat(game)
+    if rules.bids == "spoken" and claim and claim.value is None and to_beat != MIA:
+        to_beat = rules.ranking[-2]
+    return tuple(value for value in rules.ranking if rules.own_up and rules.owns_up(value, to_beat))
+
+
+def bids(game: Game) -> tuple[int, ...]:
+    """Where bids are spoken, only those are tapped that do something, or that the Pi makes or must beat."""
+    rules, turn, left = game.rules, game.round.turn, hidden.bids_left(game)
+    if rules.bids != "spoken" or game.seat(turn).level or game.seat(after(game, turn)).level:
+        return left
+    acts = {*own_ups(game), *(value for value in left if rules.special(value) in BID_SPECIALS)}
+    return tuple(value for value in left if value in acts or (value == MIA and (rules.specials or rules.own_up)))
+
+
+def plays_on(timeline: Timeline) -> bool:
+    """Whether the next round may begin before this lift has its answer; see waiting.py."""
+    game = timeline.game
+    return game.round.phase == "lifted" and (game.rules.lifts == "seen" or mends.told(timeline).open)
+
+
 def objection(timeline: Timeline, move: str, *, blind: bool = False) -> Objection:
     """For a move of the rules, or a word from the camera. `blind`: the camera is off, so a bid needs no roll."""
     game, waits = timeline.game, early_press(timeline) is not None
@@ -65,7 +90,10 @@ def objection(timeline: Timeline, move: str, *, blind: bool = False) -> Objectio
         return "game-over"
     match move:
         case "bid":
-            return "not-in-rules" if game.rules.bids == "spoken" else _before_a_bid(timeline, blind=blind)
+            untapped = game.rules.bids == "spoken" and not bids(game)
+            return "not-in-rules" if untapped else _before_a_bid(timeline, blind=blind)
+        case "roll" if plays_on(timeline):
+            return None
         case "stand" if timeline.cup and timeline.cup.landing.apart:
             return "not-now"
         case "believe" if not is_pi_move(timeline, move):

@@ -78,7 +78,7 @@ def complete(head: Row | None, command: do.Command, facts: Facts) -> do.Command:
         return do.New(command.players, rules)
     if head is None:
         return command
-    state, timeline, game = head.state, head.state.timeline, head.state.game
+    state, timeline, game = head.state, head.state.latest, head.state.game
     cup = timeline.cup
     unseen = facts.blind and (cup is None or cup.landing.apart)
     early = bool(facts.away and cup and (may_roll_again(timeline) or not cup.landing.read or cup.landing.reason == GAP))
@@ -88,7 +88,7 @@ def complete(head: Row | None, command: do.Command, facts: Facts) -> do.Command:
         case do.Stand():
             return do.Stand(early)
         case do.Lift(unbid):
-            return do.Lift(unbid, unseen and unbid)
+            return replace(command, unseen=unseen and unbid)
         case do.Join(player):
             _check_names([str(player)], [shown_name(state.names[seat.id]) for seat in game.seated])
             return replace(command, handicap=game.rules.lives is None)
@@ -101,7 +101,7 @@ def complete(head: Row | None, command: do.Command, facts: Facts) -> do.Command:
             raise Refused("bad-rule", most=LONGEST_RULE)
         case do.Undo():
             return do.Undo(exposed=_could_have_been_seen(head, facts))
-        case do.Next(entry=None) | do.Previous(entry=None) if asked := question(timeline):
+        case do.Next(entry=None) | do.Previous(entry=None) if asked := question(state.timeline):
             entry = next((offer.roll.landing.id for offer in asked[1] if offer.do == command.do), None)
             return replace(command, entry=entry, exposed=_could_have_been_seen(head, facts))
         case do.Mend():

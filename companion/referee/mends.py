@@ -77,7 +77,7 @@ def drop(timeline: Timeline, roll: Roll) -> Timeline:
     if lift is not None and roll is lifted_roll(timeline):
         standing = roll.before.round.claim
         liftable = len(roll.turn) > 1 or (standing and not standing.owned_up)
-        entries[lift : lift + 1] = [replace(entries[lift], told=None)] * bool(liftable)
+        entries[lift : lift + 1] = [replace(entries[lift], told=Told(open=told(timeline).open))] * bool(liftable)
     if roll.ended_by and bid and not bid.by_pi and len(roll.turn) == 1:
         del entries[roll.ended_by]
     del entries[roll.index]
@@ -105,8 +105,13 @@ def tell(timeline: Timeline, **said: object) -> Timeline:
     lift = timeline.move_at(index)
     assert lift and index is not None
     note = [Note("overruled")] * (timeline.games[index + 1].round.phase != "lifted")
-    entries[index : index + 1] = [*note, replace(lift, told=replace(lift.told or Told(), **said))]
+    entries[index : index + 1] = [*note, replace(lift, told=replace(told(timeline), **said))]
     return _retold(timeline, entries)
+
+
+def told(timeline: Timeline) -> Told:
+    lift = timeline.move_at(lift_of(timeline))
+    return (lift and lift.told) or Told()
 
 
 def change_dice(timeline: Timeline, roll: Roll, dice: Dice) -> Timeline:

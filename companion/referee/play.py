@@ -5,10 +5,12 @@ from typing import cast
 from msgspec.structs import replace
 
 from companion.game import hidden
+from companion.game.lift import Told
 from companion.game.made_rules import LONGEST_RULE
 from companion.game.play import MoveName
+from companion.game.rules import MIA
 from companion.referee import commands as do
-from companion.referee import entering, legal, mends, questions
+from companion.referee import entering, legal, lifts, mends, questions
 from companion.referee.cup import in_order, look_again, new_landing
 from companion.referee.entries import Landing, Move, Note, Ruling, is_pi_move
 from companion.referee.names import tidy
@@ -22,10 +24,12 @@ def play(timeline: Timeline, command: do.Play | do.Edit | do.RuleMaking | do.Sea
         return _mend(timeline, command)
     if isinstance(command, do.Exposed):
         return timeline
+    if isinstance(command, do.Shown):
+        return _show(timeline, seq)
     blind, waiting = getattr(command, "unseen", False), legal.early_press(timeline)
     if isinstance(command, do.Lift) and command.unbid:
         legal.unbid_lifter(timeline, blind=blind)
-        return _with_a_roll(timeline, seq).end_turn().add(Move("lift"))
+        return _with_a_roll(timeline, seq).end_turn().add(Move("lift", told=_lies_open(timeline)))
     if kind := legal.objection(timeline, command.do, blind=blind):
         raise Refused(kind)
     if waiting is not None and isinstance(command, do.See | do.Back | do.Answer):
@@ -73,12 +77,15 @@ def find_roll(timeline: Timeline, entry: int) -> Roll | None:
 def _mend(timeline: Timeline, command: do.Edit) -> Timeline:
     roll = None if command.entry is None else find_roll(timeline, command.entry)
     if isinstance(command, do.Enter):
+        if command.holds is not None:
+            hidden.check_value(timeline.game, command.bid or MIA)
+            return lifts.answer(timeline, command)
         if dice := in_order(command.dice):
             return entering.enter_dice(timeline, dice)
         index = None if command.entry is None else _bid_of(timeline, command.entry, roll)
         return entering.enter_bid(timeline, command.bid or 0, index)
-    if isinstance(command, do.Confirm) and not roll and (note := questions.uncovered(timeline)) is not None:
-        return timeline.until(note).run(timeline.entries[note + 1 :])
+    if isinstance(command, do.Confirm) and not roll and (off := questions.uncovered(timeline)):
+        return timeline.until(off.note).run(timeline.entries[off.note + 1 :])
     if roll is None:
         raise Refused("no-such-turn" if command.entry else "game-over" if timeline.game.over else "not-now")
     if isinstance(command, do.Confirm):
@@ -104,7 +111,25 @@ def _move(timeline: Timeline, command: do.Bid | do.Stand | do.Answer) -> Move:
         hidden.pass_on(legal.facing(timeline, name), value)
         value = None
     by_pi, away = legal.is_pi_move(timeline, name), early or getattr(command, "away", False)
-    return Move(name, value, (timeline.last_id + 1) * is_pass, by_pi=by_pi, away=away, early=early)
+    told, lower = _lies_open(timeline) if name == "lift" else None, False
+    if name == "bid" and timeline.start.rules.bids == "spoken":
+        lower = value in legal.own_ups(timeline.game)
+    return Move(name, value, (timeline.last_id + 1) * is_pass, told, by_pi=by_pi, away=away, early=early, lower=lower)
+
+
+def _show(timeline: Timeline, seq: int) -> Timeline:
+    """Dice that lie open are a lift, or with `lifts = pressed` a question. Otherwise nothing changes."""
+    if timeline.game.round.phase == "lifted":
+        return timeline if mends.told(timeline).open else mends.tell(timeline, open=True)
+    lift, noted = lifts.as_lift(timeline), timeline if _lies_open(timeline) else timeline.add(Note("shown"))
+    if lift and timeline.start.rules.lifts == "seen":
+        return play(noted, lift, seq)
+    return noted if lift and not lift.unbid else timeline
+
+
+def _lies_open(timeline: Timeline) -> Told | None:
+    since = timeline.before(len(timeline.entries)) or 0
+    return Told(open=True) if Note("shown") in timeline.entries[since:] else None
 
 
 def _with_a_roll(timeline: Timeline, seq: int) -> Timeline:

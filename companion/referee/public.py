@@ -44,6 +44,14 @@ class ResultView(Struct, frozen=True):
     roll_off: int
 
 
+class Revealed(Struct, frozen=True):
+    """A roll that was believed, and what was said of it."""
+
+    player: str
+    roll: int | None
+    bid: int | None
+
+
 class VerdictView(Struct, frozen=True):
     """How a round ended, and why."""
 
@@ -61,6 +69,8 @@ class VerdictView(Struct, frozen=True):
     lifter: str | None
     dice: Dice | None
     results: tuple[ResultView, ...]
+    reveal: tuple[Revealed, ...] | None = None
+    boldest: int | None = None  # an index of `reveal`
     photo: str | UnsetType | None = UNSET  # only at a live table
     read: Dice | UnsetType | None = UNSET  # what the camera made of that photo
 
@@ -84,12 +94,13 @@ class TurnView(Struct, frozen=True):
 
     entry: int
     round: int
-    player: str
+    player: str | None  # None while it waits behind a lift
     do: Literal["roll", "bid", "pass"]
     bid: int | None
     roll: int | None = None
     in_doubt: bool = False
     final: bool = False
+    bluff: bool | None = None
 
 
 class TurnOptions(Struct, frozen=True):
@@ -144,6 +155,28 @@ class Question(Struct, frozen=True):
     kind: Literal["whose-roll", "was-lift"]
     answers: tuple[Answer, ...]
     entry: int | None = None
+
+
+class LiftAnswer(Struct, frozen=True):
+    """The fields of an `enter` that judges the lift, and who then pays what."""
+
+    holds: bool
+    bid: int | None
+    dice: Dice | None
+    loser: str
+    penalty: int
+    whole_drink: bool
+
+
+class Decide(Struct, frozen=True):
+    """The one question that judges a lift."""
+
+    said_by: str | None  # whose untold bid decides it
+    test: Test
+    against: int | None  # the bid that decides it, if that is known
+    answers: tuple[LiftAnswer, ...]
+    entry: int  # the roll that was lifted
+    others: tuple[str, ...]  # whose it could be instead
 
 
 class TrailView(Struct, frozen=True):
@@ -214,6 +247,7 @@ class View(Struct, frozen=True):
     takes_dice: bool = False
     # What can be done
     asking: Asking | None = None
+    decide: Decide | None = None
     question: Question | None = None
     in_doubt: bool = False
     mends: tuple[Answer, ...] = ()

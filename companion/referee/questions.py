@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from companion.referee import mends
-from companion.referee.entries import Note
+from companion.referee.entries import Landing, Move, Note
 from companion.referee.timeline import Roll, Timeline
 from companion.refusals import Refused
 
@@ -22,6 +22,13 @@ class Offer(NamedTuple):
     do: str
     roll: Roll
     player: int  # whose that landing would then be
+
+
+class Uncovered(NamedTuple):
+    """The cup came off, and nobody pressed LIFT."""
+
+    note: int  # its index
+    entry: int  # the roll under it
 
 
 def offer(timeline: Timeline, do: str, roll: Roll | None) -> Offer | None:
@@ -53,11 +60,18 @@ def question(timeline: Timeline) -> tuple[Roll, list[Offer]] | None:
     return None
 
 
-def uncovered(timeline: Timeline) -> int | None:
-    """The index of the note that the cup has lain open since the latest landing or move."""
-    since = timeline.before(len(timeline.entries)) or 0
-    notes = (at for at in range(since, len(timeline.entries)) if timeline.entries[at] == Note("uncovered"))
-    return next(notes, None) if timeline.game.round.claim or timeline.game.round.cup else None
+def uncovered(timeline: Timeline) -> Uncovered | None:
+    """The first time that the cup came off a bid, and no move followed. Only dice that lay open outlast a roll."""
+    entries = timeline.entries
+    for index in range(timeline.judged[0], len(entries)):
+        if isinstance(note := entries[index], Note) and note.kind in ("shown", "uncovered"):
+            later = (one for one in entries[index:] if isinstance(one, Landing | Move))
+            follows = next((one for one in later if not getattr(one, "implied", False)), None)
+            roll = next((roll for roll in reversed(timeline.rolls) if roll.index < index), None)
+            is_open = follows is None or (isinstance(follows, Landing) and note.kind == "shown")
+            if roll and is_open and timeline.games[index].round.number == timeline.game.round.number:
+                return Uncovered(index, roll.landing.id)
+    return None
 
 
 def meant_by(timeline: Timeline, do: str, *, earlier: bool = False) -> Roll | None:
@@ -83,9 +97,8 @@ def as_counted(roll: Roll) -> Roll:
 def with_those_before(roll: Roll) -> Roll:
     """Where a turn may have several rolls, an extra one may be the last of the next player's. This is their first."""
     roll = as_counted(roll)
-    counted = [one for one in roll.turn[1 : roll.turn.index(roll) + 1] if not one.landing.free]
-    first = counted[-roll.before.rules.rolls :][0] if roll.extra and counted else roll
-    return roll if first.landing.settled else first
+    last = [one for one in roll.turn[1:] if not one.landing.free][-roll.before.rules.rolls :]
+    return last[0] if roll.extra and last[0].index < roll.index and not last[0].landing.settled else roll
 
 
 def _maybe_carried(timeline: Timeline, newest_first: list[Roll]) -> Roll | None:

@@ -2,10 +2,11 @@
 
 from msgspec import Struct
 
-from companion.game.state import Game, Line, Listed
+from companion.game.state import Game, Line, Listed, Verdict
 from companion.referee.commands import Command
 from companion.referee.names import Names
 from companion.referee.timeline import Timeline
+from companion.referee.waiting import Waiting, latest
 
 
 class State(Listed, frozen=True):
@@ -17,10 +18,16 @@ class State(Listed, frozen=True):
     format: int  # of the game's record
     exposed: int = 0  # the rolls up to this seq could have been seen; see exposure.py
     lifted: int = 0  # but for this one, which an undone lift showed to all
+    waiting: Waiting = ()
 
     @property
     def game(self) -> Game:
         return self.timeline.game
+
+    @property
+    def latest(self) -> Timeline:
+        """The list that holds the dice now under the cup."""
+        return latest(self.timeline, self.waiting)
 
 
 class Act(Listed, frozen=True):
@@ -50,3 +57,8 @@ class Row(Struct, frozen=True):
     act: Act
     unwritten: int = 0
     written: tuple[Line, ...] = ()
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether it gave or changed a verdict."""
+        return any(isinstance(line, Verdict) for line in self.written)

@@ -122,17 +122,22 @@ class Timeline(Listed, frozen=True, dict=True):
         """The player in turn has rolled and bid, or stood, whatever was registered."""
         return self.add(implied_move(self.game))
 
-    def before_answer(self) -> "Timeline":
-        """An answer shows that a spoken bid was made. The Pi may answer although the cup is shaken for it already."""
+    def once_spoken(self) -> "Timeline":
+        """With spoken bids, a person who has rolled has said one too."""
         now = self.game.round
-        if not (now.cup and now.phase == "bidding"):
-            return self
-        if not is_pi_move(self.game, "bid"):
-            return self.end_turn() if self.game.rules.bids == "spoken" else self
-        if self.cup and now.claim and not now.believed and is_pi_move(self.cup.turn[0].before, "lift"):
-            first = self.cup.turn[0].index
-            return self.until(first).run(entry for entry in self.entries[first:] if not _is_landing(entry))
-        return self
+        has_rolled = now.cup and now.phase == "bidding" and not is_pi_move(self.game, "bid")
+        return self.end_turn() if has_rolled and self.game.rules.bids == "spoken" else self
+
+    def before_answer(self) -> "Timeline":
+        """The Pi may answer a bid although the cup is shaken for it already."""
+        first, now = self.cup.turn[0] if self.cup else None, self.game.round
+        unanswered = now.phase == "bidding" and now.claim and not now.believed
+        if first and first.is_pis and unanswered and is_pi_move(first.before, "lift"):
+            return self.until(first.index).run(one for one in self.entries[first.index :] if not _is_landing(one))
+        return self.once_spoken()
+
+    def numbered(self, last_id: int) -> "Timeline":
+        return _made(self.games, self.entries, last_id)
 
     def until(self, index: int) -> "Timeline":
         return _made(self.games[: index + 1], self.entries[:index], self.last_id)
@@ -158,10 +163,10 @@ class Timeline(Listed, frozen=True, dict=True):
     def changing(self, index: int, **changes: object) -> "Timeline":
         return self.until(index).run((replace(self.entries[index], **changes), *self.entries[index + 1 :]))
 
-    def trimmed(self) -> "Timeline":
+    def trimmed(self, *, keeps_verdict: bool) -> "Timeline":
         """Less what has become final."""
         first, (since, verdict) = max(len(self.entries) - MOST_ENTRIES, 0), self.judged
-        stands = verdict and not self.game.round.after_void and not self._has_moved_on(since)
+        stands = verdict and not self.game.round.after_void and (keeps_verdict or not self._has_moved_on(since))
         if verdict or self._spans_rounds:
             number = verdict.round if verdict and stands else self.game.round.number
             first = max(first, next((at for at, game in enumerate(self.games) if game.round.number >= number), 0))
@@ -186,8 +191,7 @@ class Timeline(Listed, frozen=True, dict=True):
     def _before_landing(self, landing: Landing) -> "Timeline":
         timeline, game = self, self.game
         if landing.player not in game.playing:
-            passes_the_turn = game.rules.bids == "spoken" and game.round.phase == "bidding" and not landing.again
-            return self.end_turn() if passes_the_turn and game.round.cup else self
+            return self if landing.again else self.once_spoken()
         if game.round.turn != landing.player:
             while timeline.entries and _is_filler(timeline.entries[-1]):
                 timeline = timeline.until(len(timeline.entries) - 1)

@@ -7,19 +7,19 @@ from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from companion.game import hidden, open_rolls, score
-from companion.game.legal import MOVES
+from companion.game.legal import ANSWERS, MOVES
 from companion.game.lift import lifter
 from companion.game.rounds import places, ranks, roll_limit
 from companion.game.rules import BID_SPECIALS, Dice, Rules, value_of
 from companion.game.seating import FEWEST_PLAYERS
 from companion.game.state import Claim, Result, Seat, Verdict
-from companion.referee import entering, legal, mends, public, questions, strip
+from companion.referee import entering, legal, lifts, mends, public, questions, reveal, strip
 from companion.referee.cup import cup_state
 from companion.referee.history import rematch_players
 from companion.referee.names import shown_name
 from companion.referee.notices import notices
 from companion.referee.public import Answer, Choice, Fault, Question, View
-from companion.referee.state import Row
+from companion.referee.state import Row, State
 from companion.referee.timeline import Timeline
 from companion.refusals import Refused
 
@@ -40,17 +40,16 @@ class BoxState(Struct, frozen=True):
 
 def view(head: Row | None, seq: int, box: BoxState = BoxState()) -> View:
     blind = box.camera is not None
-    cup: public.CupState = "offline" if blind else cup_state(head.state.timeline) if head else "waiting"
+    cup: public.CupState = "offline" if blind else cup_state(head.state.latest) if head else "waiting"
     shown = View(seq, camera=box.camera, cup=cup, away=box.away, dial=box.dial, refusal=box.refusal, notices=box.faults)
     if head is None:
         return shown
     timeline, game, names = head.state.timeline, head.state.game, [shown_name(name) for name in head.state.names]
     shown = _with_moves(_with_mends(shown, timeline, names), head, names, blind=blind)
-    shown = _with_rolls(_with_bids(shown, timeline, names), timeline, names)
-    now, verdict = game.round, timeline.verdict and verdict_view(game.rules, timeline.verdict, names)
+    shown = _with_rolls(_with_bids(shown, head.state, names), head.state.latest, names)
+    now, shown = game.round, _with_lift(shown, timeline, names, box)
     told = [public.NoticeView(one.kind, _name(names, one.player)) for one in notices(timeline, asked=shown.in_doubt)]
     told += [public.NoticeView("enter-dice" if shown.asking == "dice" else "enter-bid")] * bool(shown.asking)
-    judged = any(isinstance(line, Verdict) for line in head.written)
     return replace(
         shown,
         game=head.game,
@@ -61,7 +60,7 @@ def view(head: Row | None, seq: int, box: BoxState = BoxState()) -> View:
         players=tuple(player_view(seat, game.score, names) for seat in game.seats if not seat.left),
         left=tuple(player_view(seat, game.score, names) for seat in game.seats if seat.left),
         direction=game.direction,
-        turn=None if game.over else names[now.turn],
+        turn=None if game.over or head.state.waiting else names[now.turn],
         over=game.over,
         stopped=now.stopped,
         winner=_name(names, now.winner),
@@ -69,14 +68,35 @@ def view(head: Row | None, seq: int, box: BoxState = BoxState()) -> View:
         ranks=ranks(game) if game.over else (),
         pot=sum(map(score.paid, game.score)),
         most_lives=game.rules.most_lives,
-        press=_press(shown),
-        last=public.LastView(head.act.do, _name(names, head.act.player), head.act.value, judged),
-        turns=strip.turns(timeline, names),
-        verdict=verdict and replace(verdict, photo=box.photo, read=box.read),
+        press=_press(shown, game.rules),
+        last=public.LastView(head.act.do, _name(names, head.act.player), head.act.value, head.is_judged),
+        turns=strip.turns(timeline, head.state.waiting, names),
         notices=(*told, *box.faults),
         made_rules=tuple(public.MadeRuleView(names[rule.player], rule.text) for rule in game.made_rules),
         rule_makers=tuple(names[right.player] for right in game.rights),
     )
+
+
+def _with_lift(shown: View, timeline: Timeline, names: Names, box: BoxState) -> View:
+    game, claim, rules = timeline.game, timeline.game.round.claim, timeline.game.rules
+    if verdict := timeline.verdict:
+        told = replace(verdict_view(rules, verdict, names), photo=box.photo, read=box.read)
+        if rules.reveal and verdict.claim:
+            rolls = tuple(reveal.revealed(timeline, roll, names[roll.player]) for roll in reveal.rolls(timeline))
+            told = replace(told, reveal=rolls, boldest=reveal.boldest(timeline, rolls))
+        shown = replace(shown, verdict=told)
+    if not (claim and (answers := lifts.answers(timeline)) and (roll := mends.lifted_roll(timeline))):
+        return shown
+    loser = {True: names[lifter(game)], False: names[claim.player]}
+    offered = (
+        public.LiftAnswer(way.holds, said.bid, said.dice, loser[way.holds], way.penalty, way.whole_drink)
+        for way, said in answers.items()
+    )
+    test, against = _test(rules, claim)
+    said_by = game.round.trail[-2][0] if test == "previous" and not against else claim.player
+    others = tuple(names[one] for one in strip.owners(timeline, roll) if one != roll.player and not claim.passed)
+    decide = public.Decide(None if against else names[said_by], test, against, tuple(offered), roll.landing.id, others)
+    return replace(shown, dice=claim.dice, decide=decide)
 
 
 def _with_mends(shown: View, timeline: Timeline, names: Names) -> View:
@@ -91,8 +111,8 @@ def _with_mends(shown: View, timeline: Timeline, names: Names) -> View:
         first, *others = map(answer, asked[1])
         same = Answer("confirm", names[roll.player], entry=entry)
         question = Question("whose-roll", (first, same, *bumped, *others), entry)
-    if questions.uncovered(timeline) is not None:
-        question = Question("was-lift", (Answer("lift"), Answer("confirm")))
+    if off := questions.uncovered(timeline):
+        question = Question("was-lift", (Answer("lift", entry=off.entry), Answer("confirm")), off.entry)
     for do in questions.EDITS:
         if not any(offer.do == do for offer in offers):
             offers += filter(None, [questions.offer(timeline, do, questions.meant_by(timeline, do))])
@@ -111,9 +131,10 @@ def _with_mends(shown: View, timeline: Timeline, names: Names) -> View:
 
 def _with_moves(shown: View, head: Row, names: Names, *, blind: bool) -> View:
     timeline, game, undo, unbid_lifter = head.state.timeline, head.state.game, head.back and head.back.act, None
-    moves = [do for do in MOVES if not legal.objection(timeline, do, blind=blind)]
+    lists = dict.fromkeys(("roll", "bid", *ANSWERS), head.state.latest)
+    moves = [do for do in MOVES if not legal.objection(lists.get(do, timeline), do, blind=blind)]
     has_pi = any(seat.level for seat in game.seats)
-    pi_moves = [do for do in moves if do != "roll" and legal.is_pi_move(timeline, do)] if has_pi else []
+    pi_moves = [do for do in moves if do != "roll" and legal.is_pi_move(head.state.latest, do)] if has_pi else []
     if shown.asking == "bid":  # the Pi answers no bid that it doesn't know
         moves, pi_moves = [do for do in moves if do not in pi_moves], []
     others = {
@@ -134,10 +155,11 @@ def _with_moves(shown: View, head: Row, names: Names, *, blind: bool) -> View:
     )
 
 
-def _with_bids(shown: View, timeline: Timeline, names: Names) -> View:
-    game, now = timeline.game, timeline.game.round
+def _with_bids(shown: View, state: State, names: Names) -> View:
+    timeline, game, now, latest = state.timeline, state.game, state.game.round, state.latest.game
     rules, claim, to_beat, bidding = game.rules, now.claim, hidden.to_beat(game), now.phase == "bidding"
-    bids, may_lift = hidden.bids_left(game) if bidding else (), "lift" in shown.actions
+    bids = (legal.bids(latest) or hidden.bids_left(latest)) if latest.round.phase == "bidding" else ()
+    may_lift = "lift" in shown.actions
     unshaken = bidding and not now.cup and timeline.rolls and timeline.rolls[-1].landing.unseen
     bid_blind = claim and unshaken and game.seat(claim.player).level and not claim.passed
     return replace(
@@ -148,13 +170,13 @@ def _with_bids(shown: View, timeline: Timeline, names: Names) -> View:
         to_beat=to_beat,
         ways_to_beat=rules.ways(rules.raises(to_beat)) if to_beat and bidding else None,
         lifter=names[lifter(legal.facing(timeline, "lift"))] if may_lift or now.phase == "lifted" else None,
-        speaker=names[now.turn] if rules.bids == "spoken" and now.cup and may_lift else None,
+        speaker=names[now.turn] if rules.bids == "spoken" and now.cup and (may_lift or shown.asking) else None,
         shake_for=names[claim.player] if claim and bid_blind else None,
         believed=now.believed and not now.cup,
         bids=bids,
-        own_ups=tuple(value for value in bids if rules.owns_up(value, to_beat)) if rules.own_up else (),
-        passes=hidden.passes_left(game) if "pass" in shown.actions and rules.pass_ == "higher" else (),
-        offer=rules.lowest_plain_bid(to_beat) if bids else None,
+        own_ups=legal.own_ups(latest) if bids else (),
+        passes=hidden.passes_left(latest) if "pass" in shown.actions and rules.pass_ == "higher" else (),
+        offer=rules.lowest_plain_bid(hidden.to_beat(latest)) if bids else None,
     )
 
 
@@ -187,7 +209,7 @@ def _with_rolls(shown: View, timeline: Timeline, names: Names) -> View:
 
 def verdict_view(rules: Rules, verdict: Verdict, names: Names) -> public.VerdictView:
     claim, lifted = verdict.claim, verdict.why in ("holds", "bluff")
-    test, against = _test(rules, claim.value, claim.previous) if lifted and claim and claim.value else (None, None)
+    test, against = _test(rules, claim) if lifted and claim else (None, None)
     return public.VerdictView(
         bid=claim.value if claim else None,
         roll=value_of(verdict.dice) if verdict.dice else None,
@@ -223,22 +245,24 @@ def _name(names: Names, player: int | None) -> str | None:
     return None if player is None else names[player]
 
 
-def _test(rules: Rules, bid: int, previous: int | None) -> tuple[public.Test, int]:
-    """How a lifted bid is tested, and against which value."""
-    if rules.tests_exactly(bid):
-        return "exact", bid
-    if previous and rules.tests_previous(bid):
-        return "previous", previous
-    return "at-least", bid
+def _test(rules: Rules, claim: Claim) -> tuple[public.Test, int | None]:
+    """How a lifted bid is tested, and against which value, if that is known."""
+    if rules.holds == "exact" or (claim.value and rules.tests_exactly(claim.value)):
+        return "exact", claim.value
+    if rules.holds == "beats-previous" and (claim.previous or claim.previous_unknown):
+        return "previous", None if claim.previous_unknown else claim.previous
+    return "at-least", claim.value
 
 
-def _press(shown: View) -> Choice | None:
+def _press(shown: View, rules: Rules) -> Choice | None:
     """What BID does while the dial is untouched. It never acts for the Pi, nor hurries it."""
     moves = () if "lift" in shown.pi_moves else set(shown.actions) - set(shown.pi_moves)
     if "stand" in moves:
         return Choice("stand")
-    if "bid" in moves:
+    if "bid" in moves and rules.bids != "spoken":
         return Choice("bid", shown.offer) if shown.offer else None
+    if shown.decide and (rules.bids == "spoken" or rules.lifts == "seen"):
+        return Choice("holds")
     unseen_roll = "roll" in moves and shown.cup == "offline" and not shown.asking
     return Choice("roll") if unseen_roll else None
 

@@ -191,7 +191,14 @@ def test_an_exception_while_acting_silences_no_button(table, rig, monkeypatch):
     assert table.view.bid == 31
 
 
-def test_without_gpio_the_page_says_so_and_the_buttons_come_by_themselves(table, clock, tmp_path):
+def test_a_laptop_is_not_told_that_it_has_no_buttons(table, clock, tmp_path, monkeypatch):
+    monkeypatch.setattr("companion.box.system.is_raspberry_pi", lambda: False)
+    rig = Rig(table, clock, lambda: real_pins(None, tmp_path))
+    assert (notices(table), rig.box.fault) == ([], "this computer has no GPIO")
+
+
+def test_without_gpio_the_page_says_so_and_the_buttons_come_by_themselves(table, clock, tmp_path, monkeypatch):
+    monkeypatch.setattr("companion.box.system.is_raspberry_pi", lambda: True)
     attempts = iter([lambda: real_pins(None, tmp_path), mock_pins])
     rig = Rig(table, clock, lambda: next(attempts)())
     assert (notices(table), rig.box.fault) == (["no-buttons"], "this computer has no GPIO")
@@ -246,3 +253,15 @@ def test_keys_play_and_undo_like_the_buttons_but_never_pair_or_shut_down(table, 
     for seconds in (3, 11, 0.2):
         press_keys(rig, "bid", "lift", seconds=seconds)
     assert rig.chords == []
+
+
+@pytest.mark.parametrize(("button", "loser"), [("bid", "Ben"), ("lift", "Ann")])
+def test_bid_answers_for_the_bidder_and_lift_for_the_lifter(table, rig, button, loser):
+    start(table, bids="spoken", lifts="seen")
+    roll(table, 52)
+    table.remark(do.Shown())
+    rig.tap(button)
+    assert (table.view.verdict, table.view.refusal.kind) == (None, "double-tap")
+    rig.wait(1)
+    rig.tap(button)
+    assert table.view.verdict.loser == loser

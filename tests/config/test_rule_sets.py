@@ -46,4 +46,8 @@ def test_a_set_that_was_stored_under_a_blank_name_is_offered_and_can_be_deleted(
 
 
 def test_the_preview_says_which_presets_do_with_spoken_bids(rule_sets):
-    assert {preset for preset in PRESETS if rule_sets.preview("", preset)["may_speak"]} == {"mia", "maexchen"}
+    assert {preset for preset in PRESETS if rule_sets.preview("", preset)["may_speak"]} == {
+        "mia",
+        "maexchen",
+        "mexicali",
+    }

@@ -39,9 +39,9 @@ def test_names_in_any_script():
     assert names(Game(players=players)) == players
 
 
-def test_the_pi_needs_a_hidden_roll_and_pressed_bids():
+def test_the_pi_needs_a_hidden_roll():
     assert Game("open-mexico").refuses("join", player="Pi", level=1) == "pi-rules"
-    assert Game(bids="spoken").refuses("join", player="Pi", level=1) == "pi-rules"
+    assert Game("open-mexico").refuses("join", player="Pi", level=1) == "pi-rules"
 
 
 @pytest.mark.parametrize(

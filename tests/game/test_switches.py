@@ -201,7 +201,6 @@ def test_rules_are_read_in_any_letter_case():
         ({"specials": {"31": "reverze"}}, 'Did you mean "reverse"'),
         ({"specials": {"21": "social"}}, "make-rule"),
         ({"bids": "spoken", "rolls": 2}, "rolls = 1"),
-        ({"bids": "spoken", "specials": {"32": "stays"}}, "specials = none"),
         ({"lifter": "previous"}, "own_up = true"),
         ({"preset": "mexicali", "concede": True}, "concede = false"),
         ({"preset": "open-mexico", "equal_bids": True}, "equal_bids = false"),

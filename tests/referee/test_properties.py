@@ -25,7 +25,7 @@ from companion.refusals import Refused
 from tests.game.script import Game
 from tests.support import chance
 
-FROM_THE_CAMERA = ("see", "back", "uncovered", "opened")
+FROM_THE_CAMERA = ("see", "back", "uncovered", "shown", "opened")
 VOIDED = NoticeView("round-voided")
 
 
@@ -56,7 +56,7 @@ class Evening(RuleBasedStateMachine):
     def take(self, command):
         before = self.game.head
         after = self.game.apply(command).head
-        if command.do in ("bid", "lift", "pass", "concede", "try", "stand", "roll"):
+        if command.do in chance.PLAY and not (after.state.waiting or getattr(command, "entry", None)):
             self.penalties_add_up(view(before, 0), view(after, 0), command)
         if command.do not in ("undo", "end", *FROM_THE_CAMERA):
             self.undo_restores(before, after, command)
@@ -88,7 +88,7 @@ class Evening(RuleBasedStateMachine):
     def there_is_a_move_until_the_game_ends(self):
         shown = self.game.view
         assert shown.over or shown.asking or set(shown.actions) & set(chance.PLAY)
-        assert shown.over or any(one.name == shown.turn and one.lives != 0 for one in shown.players)
+        assert shown.over or shown.decide or any(one.name == shown.turn and one.lives != 0 for one in shown.players)
 
     @invariant()
     def the_values_on_offer_are_those_that_are_taken(self):

@@ -11,9 +11,9 @@ from companion.referee.view import view
 from companion.refusals import Refused
 from companion.table import Table
 from tests.support.rig import Rig
-from tests.support.sloppy import FAILURES, RULE_SETS, SloppyTable
+from tests.support.sloppy import FAILURES, TABLES, SloppyTable
 from tests.support.tables import notices, start
-from vision.messages import Away, Back, Health, Rolled, Uncovered
+from vision.messages import Away, Back, Health, Opened, Rolled, Shown, Uncovered
 
 
 class Hands:
@@ -98,11 +98,11 @@ def test_with_no_camera_a_lift_of_untapped_bids_moves_on_by_two_seats(hands, tab
     assert (*hands.verdict, table.view.verdict.lifter) == ("Cat", 64, 52, "Cat", "Ann")
 
 
-def test_with_no_camera_a_bid_never_moves_right_round_the_table(table):
+def test_with_no_camera_a_bid_that_was_moved_can_be_moved_back(table):
     start(table, ["Ann", "Ben"])
     table.set_camera("none")
     table.submit(do.Bid(43))
-    assert table.submit(do.Next()).mends == ()
+    assert [table.submit(do.Next()).claim.player for _ in range(2)] == ["Ben", "Ann"]
 
 
 def test_undo_names_the_player_whose_roll_passed_a_spoken_bid_on(hands, table):
@@ -257,7 +257,7 @@ def test_a_restart_after_an_early_bid_and_a_carried_cup(store, table, hands):
     table.submit(do.Carried())
     restarted = Table(store)
     restarted.set_camera("starting")
-    assert (restarted.view.asking, restarted.view.bid) == ("dice", 42)
+    assert (restarted.view.verdict.bid, restarted.view.verdict.roll) == (42, 41)
 
 
 @pytest.mark.parametrize("landings", [(None, 53), (41, 53)])
@@ -274,6 +274,7 @@ def test_the_verdicts_question_outlasts_the_openers_landings(table, hands, landi
 def test_a_question_that_can_no_longer_be_answered_leaves_no_accusation(table, hands):
     hands.roll(43)
     hands.turn(65, 64)
+    table.submit(do.Lift())
     table.submit(do.Lives("Cat", 3))
     assert (hands.asked, notices(table)) == (None, [])
 
@@ -309,9 +310,24 @@ def test_the_pi_gives_the_table_time_to_answer(table, hands, clock):
 def test_an_uncovered_cup_asks_and_shows_nothing(table, hands):
     hands.turn(43, 52)
     hands.camera(Uncovered())
+    assert hands.asked is None  # it may be a peek, or the dice being gathered
+    hands.camera(Shown())
     assert (hands.asked[0], hands.verdict, table.photo()) == ("was-lift", None, None)
     table.submit(do.Confirm())
     assert (hands.asked, table.view.bid) == (None, 52)
+
+
+def test_after_undo_the_cup_must_close_before_it_lifts_again(table, hands):
+    start(table, lifts="seen")
+    hands.turn(43, 52)
+    hands.camera(Uncovered())
+    table.submit(do.Lift())
+    table.submit(do.Undo())
+    hands.camera(Shown())
+    assert hands.verdict is None
+    for sighting in (Opened(3), Uncovered(), Shown()):
+        hands.camera(sighting)
+    assert hands.verdict == ("Ann", 52, 43, "Ann")
 
 
 def test_a_bid_corrected_after_the_last_verdict_judges_the_same_dice(table, hands):
@@ -353,13 +369,13 @@ def test_a_record_without_the_recap_replays_with_its_notices(store, table, hands
     assert view(last, 0).notices == table.view.notices != ()
 
 
-@pytest.mark.parametrize("rules", RULE_SETS.values(), ids=RULE_SETS)
-def test_a_sloppy_table(store, rules):
-    counts = SloppyTable(store, rules, seed=1).play(60)
+@pytest.mark.parametrize("seats", TABLES.values(), ids=TABLES)
+def test_a_sloppy_table(store, seats):
+    counts = SloppyTable(store, *seats, seed=1).play(60)
     assert counts["with a slip"] >= 10 and counts["asked"] >= 5
     assert {failure: counts[failure] for failure in FAILURES} == dict.fromkeys(FAILURES, 0)
 
 
 def test_the_sloppy_table_notices_a_referee_that_never_asks(store, monkeypatch):
-    monkeypatch.setattr("companion.referee.view.question", lambda game: None)
-    assert SloppyTable(store, "mia", seed=1).play(60)["wrong, unasked"] > 0
+    monkeypatch.setattr("companion.referee.questions.question", lambda timeline: None)
+    assert SloppyTable(store, "mia", has_pi=False, seed=1).play(60)["wrong, unasked"] > 0

@@ -32,7 +32,10 @@ def rules(rng):
 
 def play(rng, view):
     """A legal move that takes the game on."""
-    if view.asking:
+    if view.decide and rng.random() < 0.7:
+        answer = rng.choice(view.decide.answers)
+        return do.Enter(answer.dice, answer.bid, answer.holds)
+    if view.asking and not (view.decide and "roll" in view.actions and rng.random() < 0.7):
         return do.Enter(dice=dice(rng)) if view.asking == "dice" else do.Enter(bid=rng.choice(view.enterable))
     moves = [move for move in view.actions if move in PLAY]
     match "bid" if "bid" in moves and rng.random() < 0.9 else rng.choice(moves):
@@ -60,6 +63,7 @@ def anything(rng, view):
             *(do.Rule("No pointing"), do.Penalise(name), do.Lives(name, rng.randint(0, 3)), do.Void(), do.End()),
             *(do.Lift(unbid=True, unseen=rng.random() < 0.5), do.Carried(), do.Carried(), do.Previous(), do.Previous()),
             *(do.Confirm(rng.random() < 0.5), do.Back(), do.Uncovered(), do.Stand(early=True)),
+            *(*[do.Shown()] * 4, do.Enter(holds=rng.random() < 0.5), do.Lift(entry=entry)),
             *[do.Bid(rng.choice(view.bids or RANKING), early=True)] * 2,
             *(do.Roll(dice(rng), again=True), do.Roll(dice(rng), excused=True), do.Roll(None, "cocked")),
             *(do.Assign(name), do.Assign(name, entry=entry), do.Carried(entry=entry), do.Confirm(entry=entry)),

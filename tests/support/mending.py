@@ -2,20 +2,37 @@
 
 import heapq
 import itertools
+from dataclasses import dataclass, field
 
-from companion.game.state import Bidding, Open
+from companion.game.state import Game, Verdict
 from companion.referee import commands as do
 from companion.referee.history import advance
 from companion.referee.view import view
 from companion.refusals import Refused
 
 ACCUSATIONS = ("extra-roll", "die-turned", "roll-undone")
-MOST_COMMANDS = 7  # the search gives up there
-_MENDS = {"previous": do.Previous(), "carried": do.Carried()}
+ASKED, IN_THE_STRIP, WITH_A_VALUE = 1, 2, 3  # taps
+MOST_TRIES = 3000  # the search gives up there
+
+
+@dataclass
+class Turn:
+    player: int
+    bid: int | None = None
+
+
+@dataclass
+class Truth:
+    """What really happened."""
+
+    game: Game
+    verdict: Verdict | None = None  # the latest
+    turns: dict[int, Turn | None] = field(default_factory=dict)  # by entry; None for a landing that was no roll
+    is_void: bool = False  # the Pi has bid on a roll that was not its own
 
 
 def scores(game):
-    return [(seat.lives, seat.penalties, seat.whole_drinks) for seat in game.seats]
+    return [(account.penalties, account.whole_drinks) for account in game.score]
 
 
 def accuses(shown):
@@ -24,70 +41,107 @@ def accuses(shown):
     return not told.isdisjoint(ACCUSATIONS)
 
 
-def agrees(game, truth):
+def agrees(state, truth):
     """Dice and bids that the referee knows that it doesn't know are no disagreement."""
-    return _position(game) == _position(truth) and _knows_no_wrong(game, truth)
+    game, real = state.timeline.once_spoken().game, truth.game
+    if truth.is_void:
+        return scores(game) == scores(real) and not game.round.begun
+    if real.round.cup and real.rules.bids == "spoken":
+        game = state.game
+    verdict = state.timeline.verdict
+    judged = real.round.begun or not truth.verdict or (verdict and _ending(verdict) == _ending(truth.verdict))
+    return bool(judged) and _position(game) == _position(real) and _knows_no_wrong(game.round, real.round)
+
+
+def _ending(verdict):
+    return verdict.why, verdict.loser, verdict.lifter
 
 
 def _position(game):
-    now, claim, verdict, cup = game.round, game.claim, game.verdict, game.round.cup
-    judged = verdict and verdict.claim and verdict.claim.value
-    ended = verdict and (verdict.why, verdict.loser, verdict.lifter, verdict.dice, judged)
-    rolled = (now.phase, cup and cup.rolls) if isinstance(now.phase, Open) else type(now.phase)
-    return scores(game), now.turn, game.direction, claim and claim.player, bool(cup), rolled, ended
+    now = game.round
+    rolled = now.cup and (now.cup.rolls if game.rules.open else True)
+    results = [(result.player, result.roll) for result in now.results]
+    return (
+        scores(game),
+        now.phase,
+        game.over or (now.turn, game.direction, now.claim and now.claim.player, rolled, results),
+    )
 
 
-def _knows_no_wrong(game, truth):
-    if game.claim and game.claim.value not in (None, truth.claim.value):
+def _knows_no_wrong(now, real):
+    if now.claim and now.claim.value not in (None, real.claim.value):
         return False
-    if game.round.cup:
-        return game.round.cup.dice in (None, truth.round.cup.dice)
-    return not (isinstance(game.round.phase, Bidding) and game.claim) or game.claim.dice in (None, truth.claim.dice)
+    held, really = (now.cup, real.cup) if now.cup else (now.claim, real.claim)
+    return not held or held.dice in (None, really.dice)
 
 
 def _on_offer(shown, truth):
-    """(taps, command). What is asked for takes fewer taps than what must be called up first."""
-    claim = truth.claim or (truth.verdict and truth.verdict.claim)
-    answers = shown.question.answers if shown.question else ()
-    asked = {answer.do for answer in answers}
-    for mend in (*shown.mends, *(answer for answer in answers if answer.do == "next")):
-        taps = 2 if shown.verdict and mend.do not in asked else 1
-        yield taps, do.Next(mend.earlier) if mend.do == "next" else _MENDS[mend.do]
-    for answer in answers:
-        if answer.do == "confirm":
-            yield 1, do.Confirm(answer.bumped)
-    if truth.verdict and truth.verdict.claim and not truth.round_begun:
-        yield 1, do.Lift(unbid="lift" not in shown.actions)
-        yield 1, do.Concede()
+    """(taps, command): only what is true, but for a question's answers and Undo."""
+    real, verdict, names = truth.game, truth.verdict, [player.name for player in shown.players]
+    for answer in shown.question.answers if shown.question else ():
+        fields = {"entry": answer.entry} | ({"bumped": True} if answer.bumped else {})
+        yield (
+            ASKED,
+            {"next": do.Next, "previous": do.Previous, "confirm": do.Confirm, "lift": do.Lift}[answer.do](**fields),
+        )
+    yield from _in_the_strip(shown, truth, names)
+    claim = real.round.claim if shown.phase != "lifted" and real.round.claim else verdict and verdict.claim
+    if shown.decide and verdict:
+        for answer in shown.decide.answers:
+            if (answer.holds, answer.penalty, answer.whole_drink) == (
+                verdict.why == "holds",
+                verdict.penalty,
+                verdict.whole_drink,
+            ):
+                yield ASKED, do.Enter(answer.dice, answer.bid, answer.holds)
+        if verdict.claim and names[verdict.claim.player] in shown.decide.others:
+            yield ASKED, do.Assign(verdict.claim.player, entry=shown.decide.entry)
     if claim and (bid := claim.previous if shown.asking == "previous" else claim.value):
-        yield 1 if shown.asking else 2, do.Enter(bid=bid)
-    if truth.claim and truth.claim.value and not truth.round.cup:
-        yield 1, do.Pass(truth.claim.value) if truth.claim.passed else do.Bid(truth.claim.value)
-    if claim and not shown.asking and (forgotten := claim.previous if claim.passed else claim.value):
-        yield 1, do.Bid(forgotten)
-    if truth.rules.open:
+        yield ASKED if shown.asking else WITH_A_VALUE, do.Enter(bid=bid)
+    if verdict and verdict.claim and not real.round.begun:
+        yield 1, do.Lift(unbid="lift" not in shown.actions) if verdict.dice else do.Concede()
+    if claim and claim.value and not shown.asking:
+        yield 1, do.Pass(claim.value) if claim.passed else do.Bid(claim.value)
+        if claim.passed and claim.previous:
+            yield 1, do.Bid(claim.previous)
+    if real.rules.open:
         yield 1, do.Stand()
-    if truth.verdict and truth.verdict.dice:
-        yield 2 if shown.asking else 3, do.Enter(dice=truth.verdict.dice)
-    for seat, due in zip(shown.players, truth.seats, strict=True):
-        if seat.penalties < due.penalties and truth.rules.lives is None:  # for a social that was never registered
-            yield 2, do.Penalise(seat.name)
+    if verdict and verdict.dice and shown.asking == "dice":
+        yield 2, do.Enter(dice=verdict.dice)
+    for seat, due in zip(shown.players, real.score, strict=True):
+        if seat.penalties < due.penalties and real.rules.lives is None:
+            yield 2, do.Penalise(seat.id)
     yield 1, do.Undo()
 
 
-def fewest_taps(head, lookup, truth, most):
-    """(taps, commands), or None if `most` taps won't do. No question and no accusation may be left."""
+def _in_the_strip(shown, truth, names):
+    for turn in shown.turns:
+        if turn.entry not in truth.turns or turn.final:
+            continue
+        if (real := truth.turns[turn.entry]) is None:
+            yield IN_THE_STRIP, do.Carried(entry=turn.entry)
+        elif names[real.player] != turn.player:
+            yield IN_THE_STRIP, do.Assign(real.player, entry=turn.entry)
+        elif turn.do != "roll" and real.bid not in (None, turn.bid):
+            rules = truth.game.rules
+            if turn.bid or rules.specials or any(player.level for player in shown.players):
+                yield WITH_A_VALUE, do.Enter(bid=real.bid, entry=turn.entry)
+
+
+def fewest_taps(head, lookup, truth, most, *, answers_questions=True):
+    """(taps, commands), or None if `most` taps won't do. No accusation may be left, and nothing that is asked for."""
     order = itertools.count()
     queue = [(0, next(order), [head])]
-    while queue:
+    while queue and next(order) < MOST_TRIES:
         taps, _, rows = heapq.heappop(queue)
         shown = view(rows[-1], rows[-1].seq)
-        if agrees(rows[-1].state, truth) and not shown.question and not accuses(shown):
+        is_quiet = not (shown.asking or (shown.question and answers_questions) or accuses(shown))
+        if is_quiet and agrees(rows[-1].state, truth):
             return taps, [row.command for row in rows[1:]]
         known = {row.seq: row for row in rows}
         for cost, command in dict.fromkeys(_on_offer(shown, truth)):
             undoes_a_mend = isinstance(command, do.Undo) and len(rows) > 1 and rows[-1].command != command
-            if taps + cost <= most and not undoes_a_mend and len(rows) <= MOST_COMMANDS:
+            if taps + cost <= most and not undoes_a_mend and command.do not in shown.pi_moves:
                 try:
                     row = advance(rows[-1], command, rows[-1].seq + 1, lambda seq: known.get(seq) or lookup(seq))  # noqa: B023
                 except Refused:

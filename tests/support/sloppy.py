@@ -1,124 +1,158 @@
-"""A sloppy table. Its players know who really rolled, bid and lifted, and reach the referee only through mock pins and
-the camera's sightings. What really happened is kept as a second game, played without a slip."""
+"""A sloppy table. Its players know who really rolled, bid and lifted, and reach the referee only through mock pins, the
+camera's sightings and what the page offers. What really happened is kept as a second game, played by the rulebook."""
 
 import random
 from collections import Counter
+from contextlib import suppress
 
-from companion.game.cup import may_roll_again
+from msgspec.structs import replace
 
 from companion.box import controls
 from companion.box.sightings import Sightings
-from companion.game import hidden, open_rolls
-from companion.game.legal import asking, objection
-from companion.game.play import apply
-from companion.game.rules import PRESETS
-from companion.game.seating import new_game
+from companion.game import hidden, open_rolls, play
+from companion.game.legal import mover, objection
+from companion.game.rules import BID_SPECIALS, PRESETS
+from companion.game.state import Verdict
 from companion.game.switches import parse_rules
+from companion.player.seat import ANSWERING, PiPlayer
 from companion.referee import commands as do
 from companion.referee.public import Choice
+from companion.refusals import Refused
 from companion.table import Table
 from tests.support import chance
-from tests.support.mending import accuses, agrees, fewest_taps, scores
+from tests.support.literal import Literal, move
+from tests.support.mending import Truth, Turn, accuses, agrees, fewest_taps, scores
 from tests.support.rig import Rig
 from tests.support.tables import Clock
-from vision.messages import Away, Health, Opened, Rolled, Uncovered
+from vision.messages import Away, Health, Opened, Rolled, Shown, Uncovered
 
-# The share of the chances for each slip at which it is made.
-RATES = {
-    "forgets BID": 0.04,
-    "presses before the cup is down": 0.04,
-    "presses after the next player took the cup": 0.04,
-    "taps twice": 0.04,
-    "presses firmly": 0.04,
-    "dials the wrong bid": 0.02,
-    "carries the cup, and the dice slide": 0.04,
-    "forgets LIFT": 0.05,
-    "jostles the cup after a verdict": 0.05,
-    "tilts a die, and shakes again": 0.03,
-    "shakes again after a restart": 0.01,
+# The share of the chances for each slip at which it is made, and the taps in which it must be mended.
+SLIPS = {
+    "forgets BID": (0.04, 3),
+    "presses before the cup is down": (0.04, 2),
+    "presses after the next player took the cup": (0.04, 2),
+    "taps twice": (0.04, 0),
+    "presses firmly": (0.04, 0),
+    "dials the wrong bid": (0.02, 3),
+    "carries the cup, and the dice slide": (0.04, 2),
+    "forgets LIFT": (0.05, 2),
+    "lifts unseen by the camera": (0.02, 2),
+    "taps the wrong answer": (0.02, 2),
+    "rolls before answering": (0.1, 0),
+    "jostles the cup after a verdict": (0.05, 2),
+    "tilts a die, and shakes again": (0.03, 2),
+    "shakes again after a restart": (0.01, 2),
 }
 ANSWERS_AT_ONCE = 0.5  # of the rounds; in the others the table ignores a question until the verdict
-TAPS_A_SLIP = 3
+SPARE_TAPS = 4  # past which a round counts as not mended at all
 ROUNDS_A_GAME = 25  # where nobody is ever out
-RULE_SETS = {**{preset: preset for preset in PRESETS}, "mia, spoken bids": {"bids": "spoken"}}
-HARMLESS = ("taps twice", "presses firmly")  # these leave nothing to mend
-MISTIMED = {"presses before the cup is down", "presses after the next player took the cup"}
-MENDING = ("accused", "not mended")
-FAILURES = ("wrong, unasked", "clean, but asked", *MENDING)
+ONE_TAP = {"bids": "spoken", "lifts": "seen", "reveal": True}
+# The rules, and whether the Pi has a seat.
+TABLES = {
+    **{preset: (preset, False) for preset in PRESETS},
+    "mia, spoken bids": ({"bids": "spoken"}, False),
+    "mia, with the Pi": ("mia", True),
+    "mexicali, with the Pi": ("mexicali", True),
+    "mia, one tap": (ONE_TAP, False),
+    "maexchen, one tap": ({"preset": "maexchen", **ONE_TAP}, False),
+    "mexicali, one tap": ({"preset": "mexicali", **ONE_TAP}, False),
+    "mia, one tap, with the Pi": (ONE_TAP, True),
+}
+FAILURES = ("wrong, unasked", "clean, but asked", "accused", "too many taps", "not mended")
 
 
 class SloppyTable:
-    def __init__(self, store, rules, seed):
+    def __init__(self, store, rules, has_pi, seed, sloppiness=1):
+        """`sloppiness` multiplies the rate of every slip."""
         self.rng, self.typed, self.rules = random.Random(seed), rules, parse_rules(rules)
+        self.has_pi, self.sloppiness, self.spoken = has_pi, sloppiness, self.rules.bids == "spoken"
         self.counts, self.store, self.table = Counter(), store, Table(store)
         self.rig = Rig(self.table, Clock())
-        self.camera = Sightings(self.table, clock=self.rig.clock)
+        self.pi = PiPlayer(self, b"%d" % seed, self.rig.clock)
+        self.camera = Sightings(self.table, self.pi.hurry, self.rig.clock)
         self.camera(Health(None))
-        self.slips, self.marks = [], set()
+        self.slips, self.marks, self.truth = [], set(), None
         self.table.listen(self._watch_the_page)
-        self.truth = None
 
     def play(self, rounds):
         for _ in range(rounds):
-            if self.truth is None or self.truth.over or self.truth.round.number > ROUNDS_A_GAME:
-                players = tuple(chance.NAMES[: self.rng.randint(2, 5)])
-                self.table.submit(do.New(players, self.typed))
-                self.truth = new_game(players, self.rules)
+            if self.truth is None or self.game.over or self.game.round.number > ROUNDS_A_GAME:
+                players = chance.NAMES[: self.rng.randint(2, 5)]
+                if self.has_pi:
+                    players[self.rng.randrange(len(players))] = do.Entrant("Pi", 2)
+                self.table.submit(do.New(tuple(players), self.typed))
+                self.truth, self.turn = Truth(self.store.head.state.game), None
             self._round()
         self.rig.box.stop()
         return self.counts
 
+    @property
+    def game(self):
+        return self.truth.game
+
     def _round(self):
-        self.slips, self.marks, self.taps, self.late = [], set(), 0, None
-        self.attentive, self.began = self.rng.random() < ANSWERS_AT_ONCE, self.store.seq
-        number = self.truth.round.number
-        if self.truth.verdict and self._slips("jostles the cup after a verdict"):
-            self._land(self.truth.verdict.dice or chance.dice(self.rng), looks_legal=self._every_landing_is_a_turn)
-            self._react()
-        while self.truth.round.number == number and "not mended" not in self.marks:
+        self.slips, self.marks, self.taps, self.late, self.due = [], set(), 0, None, 0
+        self.attentive, self.literal = self.rng.random() < ANSWERS_AT_ONCE, Literal(self.game)
+        self.unshaken, self.number = None, self.game.round.number
+        if self.truth.verdict and not self.game.round.begun and self._slips("jostles the cup after a verdict"):
+            self._land_by_accident(self.truth.verdict.dice or chance.dice(self.rng))
+        while self._goes_on():
             self._open_turn() if self.rules.open else self._hidden_turn()
         self._mend()
         if not self.slips and "asked" in self.marks:
             self.marks.add("clean, but asked")
-        several = sum(slip not in HARMLESS for slip in self.slips) > 1
-        marks = [f"{mark} after several slips" if several and mark in MENDING else mark for mark in self.marks]
-        self.counts.update(["rounds", *self.slips, *marks, *["with a slip"] * bool(self.slips)])
+        if self.taps > self._allowed_taps():
+            self.marks.add("too many taps")
+        slips = sum(bool(SLIPS[slip][1]) for slip in self.slips)
+        self.counts.update(["rounds", *self.slips, *self.marks, *["with a slip", "with several"][:slips]])
+        self.counts.update(actions=self.taps)
         if "not mended" in self.marks:
             self.truth = None
+
+    def _goes_on(self):
+        return self.game.round.number == self.number and not self.marks & {"not mended", "void"}
 
     # Turns
 
     def _hidden_turn(self):
-        if self.truth.claim or self.truth.round.cup:
-            if not self.late and self._slips("carries the cup, and the dice slide"):
-                cup = self.truth.round.cup or self.truth.claim
-                self._land(cup.dice, looks_legal=self._every_landing_is_a_turn)
-                self._react()
-            if self._answers_the_bid():
+        now = self.game.round
+        if not now.cup:
+            if now.claim and not self.late and self._slips("carries the cup, and the dice slide"):
+                self._land_by_accident(now.claim.dice)
+            if not self._goes_on() or self.game.round.claim != now.claim or self._answers_the_bid():
                 return
-        rolls = 1 + (self.rules.rolls > 1 and self.rng.random() < 0.4)
-        for _ in range(rolls - 1):
-            self._roll()
-        if self.rules.bids == "spoken":
-            self._roll()
-            self.said = self.rng.choice(self.rules.ranking)
-        elif not self.late and self._slips("presses before the cup is down"):
+        rolls = (not self.game.round.cup) + (self.rules.rolls > 1 and self.rng.random() < 0.4)
+        is_pi = self.game.seat(now.turn).level
+        if rolls and not (self.spoken or is_pi or self.late) and self._slips("presses before the cup is down"):
+            for _ in range(rolls - 1):
+                self._roll()
             self._roll(press=lambda: self._bid(dials=rolls > 1))
-        else:
+            return
+        for _ in range(rolls):
             self._roll()
+        if is_pi:
+            self._wait_for_the_pi(lambda: self.game.round.cup is None)
+        elif self._goes_on() and self.game.round.cup:
             self._bid()
 
     def _answers_the_bid(self):
         """Lifts, passes or gives in, unless the player believes it."""
-        truth, must = self.truth, objection(self.truth, "roll")
-        if objection(truth, "lift") or not (must or self.rng.random() < 0.4):
+        game, must = self.game, objection(self.game, "roll")
+        if objection(game, "lift"):
+            return False
+        if game.seat(mover(game, "lift")).level:
+            if must or self.rng.random() < 0.7:  # else the cup is shaken without waiting
+                self._press_late()
+                self._wait_for_the_pi(lambda: self.game is not game or self.table.view.believed)
+            return self.game is not game or not self._goes_on()
+        if not (must or self.rng.random() < 0.4):
             return False
         self._press_late()
-        if not objection(truth, "concede") and self.rng.random() < 0.5:
-            self._really(do.Concede())
+        if not objection(game, "concede") and self.rng.random() < 0.5:
+            self._really(move, "concede")
             self._choose(Choice("concede"))
-        elif not objection(truth, "pass") and self.rng.random() < 0.3:
-            self._really(do.Pass(value := hidden.passes_left(truth)[0]))
+        elif not objection(game, "pass") and self.rng.random() < 0.3:
+            self._really(move, "pass", value := hidden.passes_left(game)[0])
             self._choose(Choice("pass", value))
         else:
             self._lift()
@@ -126,19 +160,33 @@ class SloppyTable:
         return True
 
     def _lift(self):
-        self._really(do.Lift())
-        if asking(self.truth):
-            self._really(do.Enter(bid=self.said))
-        if not self._slips("forgets LIFT"):
+        self._really(move, "lift")
+        is_seen = self.rules.lifts == "pressed" or not self._slips("lifts unseen by the camera")
+        if not is_seen or (self.rules.lifts == "pressed" and not self._slips("forgets LIFT")):
+            self.counts["actions"] += 1
+            self.literal.press("lift")
             self.rig.tap("lift")
-        self.camera(Uncovered())
-        if self.rules.bids == "spoken" and agrees_on_the_bidder(self.table.view, self.truth):
-            self._choose(Choice("enter-bid", self.said))
+        if is_seen:
+            self.camera(Uncovered())
+            self.literal.cup_off()
+            self.camera(Shown())
         self.camera(Opened(0))
+        self.due += self.spoken  # the one answer is no mend
+        if self.table.view.decide and self.spoken:
+            self._answer_sloppily()
+
+    def _answer_sloppily(self):
+        if self._slips("taps the wrong answer"):
+            self.marks.add("mistyped")
+            with suppress(Refused):
+                self.table.submit(do.Enter(holds=self.truth.verdict.why != "holds"))
+                self.taps += 1
+        elif not (self.game.over or self.has_pi) and self._slips("rolls before answering"):
+            self._roll()
 
     def _open_turn(self):
-        turn = self._turn()
-        while self._turn() == turn and "not mended" not in self.marks:
+        turn = self.game.round.results
+        while self.game.round.results == turn and self._goes_on():
             stands = self.rng.random() < 0.5
             if stands and not self.late and self._slips("presses before the cup is down"):
                 self._roll(press=self._stand)
@@ -147,63 +195,75 @@ class SloppyTable:
                 if stands:
                     self._stand()
 
-    def _turn(self):
-        now = self.truth.round
-        return now.number, getattr(now.phase, "results", ())
-
     # Hands
 
     def _roll(self, press=None):
         """`press` comes while the dice are still away."""
-        dice = chance.dice(self.rng)
+        dice, game = chance.dice(self.rng), self.game
+        turn = self.turn = self.turn if game.round.cup else Turn(game.round.turn)
         if not press and self._slips("tilts a die, and shakes again"):
-            self._land(None)
-        elif not press and not self.rules.open and self._slips("shakes again after a restart"):
-            self._land(chance.dice(self.rng))
+            self._land(None, turn)
+        elif not (press or self.rules.open) and self._slips("shakes again after a restart"):
+            self._land(chance.dice(self.rng), turn)
             self.camera(Health("starting"))
             self.camera(Health(None))
-        self._really(do.Roll(dice))
-        self._land(dice, press)
+        if self.game is game:  # else the Pi has answered at the first landing
+            self.unshaken = game
+            self._really(play.roll, 0, (max(dice), min(dice)))
+            self._land(dice, turn, press)
+            self._react()
+
+    def _land_by_accident(self, dice):
+        self._land(dice, None)
+        if self.has_pi and self.rng.random() < 0.5:
+            self._let_the_pi_move()
         self._react()
 
-    def _land(self, dice, press=None, looks_legal=False):
+    def _land(self, dice, turn, press=None):
         self.camera(Away())
         self._press_late()
         self.rig.wait(0, then=1.5)
         if press:
             press()
-        self.camera(Rolled(dice and (max(dice), min(dice)), None if dice else "cocked"))
+        dice, seq = dice and (max(dice), min(dice)), self.store.seq
+        self.camera(Rolled(dice, None if dice else "cocked"))
+        if any(isinstance(self.store.row(at + 1).command, do.Roll) for at in range(seq, self.store.seq)):
+            self.truth.turns[self.store.head.state.timeline.last_id] = turn
+            self.literal.landing(dice)
         self.rig.wait(0.05, then=2)
-        if looks_legal:
-            self.marks.add("looks legal")
 
     def _bid(self, dials=True):
-        bids, offer = hidden.bids_left(self.truth), self.rules.lowest_plain_bid(hidden.to_beat(self.truth))
+        bids, offer = hidden.bids_left(self.game), self.rules.lowest_plain_bid(to_beat := hidden.to_beat(self.game))
         higher = [bid for bid in bids if bid in self.rules.raises(offer)][:2]
         value = self.rng.choice([offer or bids[-1]] * 3 + [*higher, self.rng.choice(bids)])
         if not dials and self.table.view.offer in bids:  # before the roll, the dial has no bids
             value = self.table.view.offer
-        could_roll_again = may_roll_again(self.truth)
-        self._really(do.Bid(value))
-        if not self.table.view.away and len(bids) > 1 and self._slips("dials the wrong bid"):
+        self._really(move, "bid", value)
+        self.turn.bid = value
+        does_something = self.rules.special(value) in BID_SPECIALS or self.rules.owns_up(value, to_beat)
+        if self.spoken and not does_something:
+            self.due += self.table.view.asking == "bid"  # the Pi's question is no mend
+            self._react()
+        elif not self.table.view.away and len(bids) > 1 and not self.spoken and self._slips("dials the wrong bid"):
             self.marks.add("mistyped")
             self._choose(Choice("bid", self.rng.choice([bid for bid in bids if bid != value])))
-            if self.truth.claim and self.rng.random() < 0.6 and not objection(self.truth, "lift"):
-                return self._lift()
-            return self._mend()  # the next player hears the caller say it
-        return self._press(Choice("bid", value), looks_legal=could_roll_again)
+            if self._goes_on() and self.rng.random() < 0.6:
+                self._answers_the_bid()
+            self._mend()  # the next player hears the caller say it
+        else:
+            self._press(Choice("bid", value))
 
     def _stand(self):
-        if open_rolls.may_stand(self.truth):
-            self._really(do.Stand())
-            self._press(Choice("stand"), looks_legal=True)
+        if open_rolls.may_stand(self.game):
+            self._really(move, "stand")
+            self._press(Choice("stand"))
 
-    def _press(self, choice, looks_legal):
+    def _press(self, choice):
         """BID, as sloppily as may be."""
         if self.table.view.away:
             self._choose(choice)
         elif self._slips("forgets BID"):
-            self.marks.update(["looks legal"] * looks_legal)
+            pass
         elif self._slips("presses after the next player took the cup"):
             self.late = choice
         else:
@@ -226,26 +286,67 @@ class SloppyTable:
         if choice != view.press and choice in options:
             self.rig.turn(options.index(choice) - (options.index(view.press) if view.press in options else -1) or 0)
         elif choice != view.press and not (view.away and view.cup == "waiting"):
+            self.due += 1
             return self._mend()  # they can't make their move, so they look at the page
+        self.counts["actions"] += 1
+        self.literal.press(choice.do, choice.value)
         return self.rig.hold(seconds, "bid")
+
+    # The Pi, for which this stands in as the table
+
+    def pi_peek(self):
+        return self.table.pi_peek()
+
+    def submit_for_pi(self, command, at):
+        """What it says is what it has really done, if that was its move."""
+        _, dice = self.table.pi_peek()
+        self.table.submit_for_pi(command, at)
+        name, value, cup = command.do, getattr(command, "value", None), self.game.round.cup
+        self.literal.press(name, value)
+        game = self.unshaken if name != "bid" and cup else self.game
+        is_its_move = not objection(game, name) and game.seat(mover(game, name)).level and self._goes_on()
+        if name == "bid" and not (is_its_move and cup.dice == dice and value in hidden.bids_left(game)):
+            self.truth.is_void = True
+        elif name != "believe" and is_its_move:
+            self.truth.game = game
+            self._really(move, name, value)
+
+    def _let_the_pi_move(self):
+        if self.pi.step():
+            self.rig.wait(0, then=ANSWERING)
+            self.pi.step()
+        if self.truth.is_void:
+            self._mend()
+
+    def _wait_for_the_pi(self, has_moved):
+        """If it says nothing, the table looks at the page."""
+        for _ in range(4):
+            if has_moved() or not self._goes_on():
+                return self._react()
+            seq = self.store.seq
+            self._let_the_pi_move()
+            if self.store.seq == seq or self.table.view.round != self.game.round.number:
+                self._mend()
+        self.marks.add("not mended")
+        return None
 
     # The table and the page
 
-    def _really(self, command):
-        self.truth = apply(self.truth, command, 0)
+    def _really(self, step, *arguments):
+        game = step(replace(self.game, wrote=()), *arguments)
+        verdict = next((line for line in game.wrote if isinstance(line, Verdict)), None)
+        self.truth.game, self.truth.verdict = game, verdict or self.truth.verdict
 
     def _slips(self, slip):
-        made = self.rng.random() < RATES[slip]
+        made = self.rng.random() < SLIPS[slip][0] * self.sloppiness
         self.slips += [slip] * made
         return made
 
-    @property
-    def _every_landing_is_a_turn(self):
-        return self.rules.open or self.rules.bids == "spoken"
+    def _allowed_taps(self):
+        return self.due + sum(SLIPS[slip][1] for slip in self.slips)
 
     def _watch_the_page(self, view):
-        asks_for_a_spoken_bid = view.asking == "bid" and self.rules.bids == "spoken"
-        if view.question or (view.asking and not asks_for_a_spoken_bid):
+        if view.question or (view.asking and not self.spoken):
             self.marks.add("asked")
         if accuses(view):
             self.marks.add("accused")
@@ -254,35 +355,33 @@ class SloppyTable:
         """Open rolls are called with the roller's name, so the table hears a slip at once."""
         self._judge()
         view = self.table.view
-        if view.asking or self.rules.open or (view.question and self.attentive):
+        has_said_it = not (self.spoken and view.phase == "bidding" and self.game.round.cup)
+        if (view.asking and has_said_it) or self.rules.open or (view.question and self.attentive):
             self._mend()
 
     def _judge(self):
         """Whether someone has been charged who shouldn't have been."""
-        # With a roll to spare, a forgotten BID beside a mistimed one is the same landings and presses as legal play.
-        if self.rules.rolls > 1 and "forgets BID" in self.slips and not MISTIMED.isdisjoint(self.slips):
-            self.marks.add("looks legal")
-        paid = zip(scores(self.store.head.state), scores(self.truth), strict=True)
-        if any(charged[1] > due[1] for charged, due in paid) and not self.marks & {"asked", "mistyped"}:
-            self.marks.add("wrong, as legal play" if "looks legal" in self.marks else "wrong, unasked")
+        paid = zip(scores(self.store.head.state.game), scores(self.game), strict=True)
+        if any(charged[0] > due[0] for charged, due in paid) and not self.marks & {"asked", "mistyped"}:
+            self.marks.add("wrong, as legal play" if self.literal.is_legal else "wrong, unasked")
 
     def _mend(self):
-        if self.table.view.away:
+        if self.table.view.away or "not mended" in self.marks:
             return
         self._judge()
         self.late = None
-        most = TAPS_A_SLIP * len(self.slips) - self.taps
-        found = fewest_taps(self.store.head, self.store.row, self.truth, most)
+        most = self._allowed_taps() + SPARE_TAPS - self.taps
+        answers = self.attentive or not self.spoken  # a spoken game's lift names its players anyway
+        found = fewest_taps(self.store.head, self.store.row, self.truth, most, answers_questions=answers)
         if found is None:
             self.marks.add("not mended")
             return
         self.taps += found[0]
-        self.counts["taps"] += found[0]
         for command in found[1]:
             self.table.submit(command)
         self.rig.wait(0.05, then=1.5)
         assert agrees(self.store.head.state, self.truth)
-
-
-def agrees_on_the_bidder(view, truth):
-    return view.asking == "bid" and view.claim.player == truth.verdict.claim.player
+        if self.truth.is_void:
+            self.truth = Truth(self.store.head.state.game)
+            self.marks.add("void")
+        self.literal = Literal(self.game)
