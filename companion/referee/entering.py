@@ -85,6 +85,13 @@ def has_dice_to_enter(timeline: Timeline) -> bool:
     return _latest_open_roll(timeline) is not None or mends.lift_of(timeline) is not None
 
 
+def was_answered(timeline: Timeline) -> bool:
+    """Whether the standing verdict rests on the table's `holds`."""
+    claim = timeline.verdict and timeline.verdict.claim
+    is_known = claim and claim.value and claim.dice and not claim.previous_unknown
+    return mends.told(timeline).holds is not None and timeline.game.round.phase != "lifted" and not is_known
+
+
 def _latest_open_roll(timeline: Timeline) -> Roll | None:
     rolls = [roll for roll in mends.mendable(timeline) if not roll.is_hidden]
     return rolls[-1] if rolls and mends.lift_of(timeline) is None else None

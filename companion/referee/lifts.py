@@ -9,7 +9,7 @@ from companion.referee import commands as do
 from companion.referee import legal, mends
 from companion.referee.cup import in_order, may_roll_again
 from companion.referee.entries import Entry, Landing
-from companion.referee.questions import uncovered
+from companion.referee.questions import in_doubt, uncovered
 from companion.referee.timeline import Timeline
 from companion.refusals import Refused
 
@@ -48,13 +48,16 @@ def answers(timeline: Timeline) -> dict[lift.Outcome, do.Enter]:
 
 
 def answer(timeline: Timeline, said: do.Enter) -> Timeline:
-    """Also in place of an earlier answer."""
-    if mends.lift_of(timeline) is None:
+    """Also in place of an earlier answer. It names who pays, so in a spoken game it settles who rolled too."""
+    if (lift_at := mends.lift_of(timeline)) is None:
         raise Refused("nothing-to-correct")
-    told = mends.told(timeline)
+    told, asked = mends.told(timeline), timeline
+    for roll in timeline.rolls if timeline.start.rules.bids == "spoken" else ():
+        if roll.index < lift_at and in_doubt(timeline, roll):
+            asked = asked.changing(roll.index, settled=True)
     if told.holds is not None:  # a 21 that went with that answer goes with it
         told = lift.Told(open=told.open)
-    judged = mends.tell(timeline, holds=said.holds, bid=said.bid or told.bid, dice=in_order(said.dice) or told.dice)
+    judged = mends.tell(asked, holds=said.holds, bid=said.bid or told.bid, dice=in_order(said.dice) or told.dice)
     if judged.game.round.phase == "lifted" or not judged.verdict or (judged.verdict.why == "holds") != said.holds:
         raise Refused("cannot-be")
     return timeline if (judged.verdict, judged.game.round) == (timeline.verdict, timeline.game.round) else judged

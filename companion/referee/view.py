@@ -124,7 +124,7 @@ def _with_mends(shown: View, timeline: Timeline, names: Names) -> View:
         question=question,
         in_doubt=bool(asked),
         mends=tuple(map(answer, offers)),
-        corrects=("dice",) * has_dice + ("bid",) * bool(enterable),
+        corrects=("dice",) * has_dice + ("bid",) * bool(enterable) + ("holds",) * entering.was_answered(timeline),
         enterable=enterable,
     )
 

@@ -114,8 +114,17 @@ def test_the_answers_name_who_pays():
     game = shown(spoken(), 52)
     assert (game["decide"]["said_by"], offered(game)) == ("Ann", [("Ben", 1, None, None), ("Ann", 1, None, None)])
     assert game.do("enter", holds=True).verdict == (None, 52, True, "Ben", 1)
+    assert "holds" in game["corrects"]
     assert game.do("enter", holds=False).verdict == (None, 52, False, "Ann", 1)
     assert game.do("enter", bid=51).verdict == (51, 52, True, "Ben", 1)
+    assert "holds" not in game["corrects"]
+
+
+def test_the_question_can_be_put_to_another_player_and_its_answer_settles_who_rolled():
+    game = shown(spoken().roll(None).do("roll", dice=[4, 3], again=True), 52)
+    assert (game["decide"]["others"], game["question"]["kind"]) == (["Ann", "Cat"], "whose-roll")
+    game.do("assign", player="Ann", entry=game["decide"]["entry"]).do("enter", holds=False)
+    assert (game["verdict"]["loser"], game["question"]) == ("Ann", None)
 
 
 def test_a_21_is_an_answer_only_where_it_costs_more():

@@ -79,7 +79,7 @@ class Evening(RuleBasedStateMachine):
         if after.state.exposed > before.state.exposed and undone.notices[-1:] == (VOIDED,):
             return  # and so has that command
         wanted = view(before, undone.seq)
-        if command.do == "roll":
+        if command.do == "roll" and not after.state.waiting:
             assert "roll-undone" in [notice.kind for notice in undone.notices]
             wanted = replace(wanted, notices=undone.notices)
         assert replace(undone, last=wanted.last) == wanted

@@ -28,6 +28,7 @@ class Truth:
     game: Game
     verdict: Verdict | None = None  # the latest
     turns: dict[int, Turn | None] = field(default_factory=dict)  # by entry; None for a landing that was no roll
+    bids: list[int] = field(default_factory=list)
     is_void: bool = False  # the Pi has bid on a roll that was not its own
 
 
@@ -49,8 +50,8 @@ def agrees(state, truth):
     if real.round.cup and real.rules.bids == "spoken":
         game = state.game
     verdict = state.timeline.verdict
-    judged = real.round.begun or not truth.verdict or (verdict and _ending(verdict) == _ending(truth.verdict))
-    return bool(judged) and _position(game) == _position(real) and _knows_no_wrong(game.round, real.round)
+    judged = real.round.begun or not (verdict and truth.verdict) or _ending(verdict) == _ending(truth.verdict)
+    return judged and _position(game) == _position(real) and _knows_no_wrong(game.round, real.round)
 
 
 def _ending(verdict):
@@ -96,7 +97,9 @@ def _on_offer(shown, truth):
                 yield ASKED, do.Enter(answer.dice, answer.bid, answer.holds)
         if verdict.claim and names[verdict.claim.player] in shown.decide.others:
             yield ASKED, do.Assign(verdict.claim.player, entry=shown.decide.entry)
-    if claim and (bid := claim.previous if shown.asking == "previous" else claim.value):
+    if "holds" in shown.corrects and verdict:
+        yield 1, do.Enter(holds=verdict.why == "holds")
+    if claim and (bid := truth.bids[-2] if shown.asking == "previous" else claim.value):
         yield ASKED if shown.asking else WITH_A_VALUE, do.Enter(bid=bid)
     if verdict and verdict.claim and not real.round.begun:
         yield 1, do.Lift(unbid="lift" not in shown.actions) if verdict.dice else do.Concede()
@@ -106,8 +109,8 @@ def _on_offer(shown, truth):
             yield 1, do.Bid(claim.previous)
     if real.rules.open:
         yield 1, do.Stand()
-    if verdict and verdict.dice and shown.asking == "dice":
-        yield 2, do.Enter(dice=verdict.dice)
+    if verdict and verdict.dice and not real.round.begun:
+        yield 2 if shown.asking else WITH_A_VALUE, do.Enter(dice=verdict.dice)
     for seat, due in zip(shown.players, real.score, strict=True):
         if seat.penalties < due.penalties and real.rules.lives is None:
             yield 2, do.Penalise(seat.id)
@@ -135,7 +138,8 @@ def fewest_taps(head, lookup, truth, most, *, answers_questions=True):
     while queue and next(order) < MOST_TRIES:
         taps, _, rows = heapq.heappop(queue)
         shown = view(rows[-1], rows[-1].seq)
-        is_quiet = not (shown.asking or (shown.question and answers_questions) or accuses(shown))
+        is_asked = shown.asking and not (shown.speaker and truth.game.round.cup)  # they have yet to say it
+        is_quiet = not (is_asked or (shown.question and answers_questions) or accuses(shown))
         if is_quiet and agrees(rows[-1].state, truth):
             return taps, [row.command for row in rows[1:]]
         known = {row.seq: row for row in rows}

@@ -12,7 +12,7 @@ from companion.box.sightings import Sightings
 from companion.game import hidden, open_rolls, play
 from companion.game.legal import mover, objection
 from companion.game.rules import BID_SPECIALS, PRESETS
-from companion.game.state import Verdict
+from companion.game.state import Claim, Verdict
 from companion.game.switches import parse_rules
 from companion.player.seat import ANSWERING, PiPlayer
 from companion.referee import commands as do
@@ -71,7 +71,7 @@ class SloppyTable:
         self.pi = PiPlayer(self, b"%d" % seed, self.rig.clock)
         self.camera = Sightings(self.table, self.pi.hurry, self.rig.clock)
         self.camera(Health(None))
-        self.slips, self.marks, self.truth = [], set(), None
+        self.slips, self.marks, self.truth, self.last_entry = [], set(), None, 0
         self.table.listen(self._watch_the_page)
 
     def play(self, rounds):
@@ -92,8 +92,9 @@ class SloppyTable:
 
     def _round(self):
         self.slips, self.marks, self.taps, self.late, self.due = [], set(), 0, None, 0
-        self.attentive, self.literal = self.rng.random() < ANSWERS_AT_ONCE, Literal(self.game)
+        self.attentive, self.literal = self.rng.random() < ANSWERS_AT_ONCE, Literal(self.store.head.state.game)
         self.unshaken, self.number = None, self.game.round.number
+        self.last_entry = self.store.head.state.timeline.last_id
         if self.truth.verdict and not self.game.round.begun and self._slips("jostles the cup after a verdict"):
             self._land_by_accident(self.truth.verdict.dice or chance.dice(self.rng))
         while self._goes_on():
@@ -166,6 +167,7 @@ class SloppyTable:
             self.counts["actions"] += 1
             self.literal.press("lift")
             self.rig.tap("lift")
+            self.due += self.table.view.refusal is not None  # they will press it again
         if is_seen:
             self.camera(Uncovered())
             self.literal.cup_off()
@@ -335,6 +337,7 @@ class SloppyTable:
     def _really(self, step, *arguments):
         game = step(replace(self.game, wrote=()), *arguments)
         verdict = next((line for line in game.wrote if isinstance(line, Verdict)), None)
+        self.truth.bids += [line.value for line in game.wrote if isinstance(line, Claim)]
         self.truth.game, self.truth.verdict = game, verdict or self.truth.verdict
 
     def _slips(self, slip):
@@ -345,8 +348,12 @@ class SloppyTable:
     def _allowed_taps(self):
         return self.due + sum(SLIPS[slip][1] for slip in self.slips)
 
+    def _is_asked(self, view):
+        """About this round, not the one before."""
+        return view.question and view.question.entry > self.last_entry
+
     def _watch_the_page(self, view):
-        if view.question or (view.asking and not self.spoken):
+        if self._is_asked(view) or (view.asking and not self.spoken):
             self.marks.add("asked")
         if accuses(view):
             self.marks.add("accused")
@@ -356,8 +363,10 @@ class SloppyTable:
         self._judge()
         view = self.table.view
         has_said_it = not (self.spoken and view.phase == "bidding" and self.game.round.cup)
-        if (view.asking and has_said_it) or self.rules.open or (view.question and self.attentive):
+        if (view.asking and has_said_it) or self.rules.open or (self._is_asked(view) and self.attentive):
             self._mend()
+        elif agrees(self.store.head.state, self.truth):
+            self.literal = Literal(self.store.head.state.game)
 
     def _judge(self):
         """Whether someone has been charged who shouldn't have been."""
@@ -371,7 +380,9 @@ class SloppyTable:
         self._judge()
         self.late = None
         most = self._allowed_taps() + SPARE_TAPS - self.taps
-        answers = self.attentive or not self.spoken  # a spoken game's lift names its players anyway
+        answers = not self.spoken or (
+            self.attentive and self._is_asked(self.table.view)
+        )  # a spoken game's lift names its players anyway
         found = fewest_taps(self.store.head, self.store.row, self.truth, most, answers_questions=answers)
         if found is None:
             self.marks.add("not mended")
@@ -384,4 +395,4 @@ class SloppyTable:
         if self.truth.is_void:
             self.truth = Truth(self.store.head.state.game)
             self.marks.add("void")
-        self.literal = Literal(self.game)
+        self.literal = Literal(self.store.head.state.game)
