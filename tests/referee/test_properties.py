@@ -88,7 +88,7 @@ class Evening(RuleBasedStateMachine):
     def there_is_a_move_until_the_game_ends(self):
         shown = self.game.view
         assert shown.over or shown.asking or set(shown.actions) & set(chance.PLAY)
-        assert shown.over or shown.decide or any(one.name == shown.turn and one.lives != 0 for one in shown.players)
+        assert shown.over or shown.asking or any(one.name == shown.turn and one.lives != 0 for one in shown.players)
 
     @invariant()
     def the_values_on_offer_are_those_that_are_taken(self):
