@@ -104,7 +104,7 @@ def open_crowd_without_camera(box):
     box.table.set_camera("none")
 
 
-def long_trail(box):
+def long_round(box):
     box.start(CROWD[:5])
     for bid in (32, 43, 54, 61, 65, 22, 44):
         box.turn(41, bid)
@@ -182,6 +182,38 @@ def six_at_a_verdict(box):
     box.do("lift")
 
 
+def question_long_ignored(box):
+    box.start(SIX, "meyer")
+    for roll in (41, 42, 43):
+        box.roll(roll)
+    for bid in (52, 53, 54, 61, 62, 63, 64):
+        box.do("bid", value=bid)
+        box.roll(41)
+
+
+def social_takes_a_last_life(box):
+    box.start(FOUR, {"preset": "mexicali", "lives": 2})
+    box.do("penalise", player="Cleo")
+    box.turn(41, 52)
+    box.turn(41, 32)
+
+
+def latecomer(box):
+    box.start(CROWD[:3], "mexicali")
+    for _ in range(2):
+        box.do("penalise", player="Ben")
+    box.do("join", player="Dieter")
+    box.turn(41, 52)
+
+
+def passed_and_judged(box):
+    box.start(FOUR, "maexchen")
+    box.turn(41, 52, photo=b"never opened")
+    box.do("pass", value=53)
+    box.do("lift")
+    box.roll(41)
+
+
 def won(box):
     box.start(CROWD[:3], {"lives": 2, "recap": True})
     for turns in (((42, 53), (31, 65), (55, 22)), ((61, 61), (43, 33)), ((32, 64), (41, 11), (52, 66)), ((54, 54),)):
@@ -196,8 +228,9 @@ def won(box):
 SCENES = (
     *(first_turn, bid_standing, ready, bluff, truth_in_a_crowd, trouble_in_a_crowd, asked_for_dice),
     *(asked_for_the_bid, mexicali, may_pass, facing_21, open_rolls, open_crowd_without_camera),
-    *(long_trail, whose_roll, was_that_a_lift, only_carried, spoken_pass, verdict_with_six_rules, verdict_in_doubt),
+    *(long_round, whose_roll, was_that_a_lift, only_carried, spoken_pass, verdict_with_six_rules, verdict_in_doubt),
     *(tied_after_a_21, knocked_out_by_a_21, six_at_a_bid, six_at_a_verdict, won),
+    *(question_long_ignored, social_takes_a_last_life, latecomer, passed_and_judged),
 )
 
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.referee import commands as do
-from tests.browser.driver import Box, press, serve
+from tests.browser.driver import Box, faces, press, serve
 
 LISTEN = """
 window.heard = [];
@@ -87,6 +87,58 @@ def test_undoing_bids_made_without_a_camera_calls_only_the_turn(service, box, op
     assert said(tablet) == ["Ton an.", "Ann sagt 52.", "Ben ist dran.", "Ben sagt Dreierpasch.", "Ann ist dran."]
     box.do("undo")
     assert said(tablet) == ["Ben ist dran."]
+
+
+def test_a_corrected_bid_is_called_and_undoing_it_is_not(service, box, open_page):
+    box.start()
+    box.turn(41, 52)
+    tablet = open_page(service, script=LISTEN)
+    tablet.tap("Sound")
+    said(tablet)
+    tablet.move("Ann said 52", "53")
+    assert said(tablet) == ["Ann's bid was 53."]
+    tablet.move("Undo")
+    assert said(tablet) == []
+    box.turn(41, 61)
+    box.do("lift")
+    said(tablet)
+    tablet.move("Undo")
+    assert said(tablet) == ["Ann's turn."]
+
+
+def test_a_question_is_called_once_however_long_it_is_ignored(service, box, open_page):
+    box.start(["Ann", "Ben", "Cleo"])
+    tablet = open_page(service, script=LISTEN)
+    tablet.tap("Sound")
+
+    def questions():
+        return [words for words in said(tablet) if "Who rolled" in words]
+
+    box.roll(41)
+    box.roll(42)
+    assert questions() == ["The dice landed again. Who rolled: Ben or Ann?"]
+    box.do("undo")
+    box.roll(43)
+    assert len(questions()) == 1  # another landing, though it has the same entry
+    for bid in (52, 53, 54, 61):
+        box.do("bid", value=bid)
+        box.roll(41)
+    assert questions() == []
+    expect(tablet[".question"]).to_be_visible()
+
+
+def test_the_pis_blind_bid_does_not_cut_a_verdict_short(service, box, open_page):
+    box.start(["Ann", {"name": "Pi", "level": 1}], {"opener": "winner"}, camera="none")
+    box.do("bid", value=21)
+    tablet = open_page(service, script=LISTEN)
+    expect(tablet[".pad"]).to_be_visible()  # the Pi can only lift
+    tablet.tap("Sound")
+    said(tablet)
+    tablet.move(*faces(41))
+    expect(tablet[".headline"]).to_contain_text("Pi says")
+    cut, verdict, *later = heard(tablet)
+    assert (cut, verdict) == (None, "41. Bluff! Ann loses a life.")
+    assert None not in later and any(words.startswith("Pi says") for words in later)
 
 
 def test_open_rolls_are_called_as_they_land(service, box, open_page):

@@ -11,17 +11,19 @@ import pytest
 import companion
 import web
 from companion.game.rules import PRESETS, Special, check_mix
-from companion.game.state import StoryName, Verdict
+from companion.game.score import Payment
+from companion.game.state import Verdict
 from companion.game.switches import CHOICES
 from companion.referee import commands
-from companion.referee.public import Question
+from companion.referee.public import Question, TurnView
+from companion.referee.questions import EDITS
 from companion.refusals import SENTENCES
 from vision.messages import Fault
 from vision.reading import Reason
 
 STATIC = Path(web.__file__).parent / "static"
 PYTHON = "\n".join(path.read_text("utf-8") for path in Path(companion.__file__).parent.rglob("*.py"))
-NEVER_UNDONE = {"rematch", "undo", "see", "back", "uncovered", "opened", "believe"}
+NEVER_UNDONE = {"rematch", "undo", "see", "back", "uncovered", "opened", "exposed", "believe"}
 
 
 def flatten(part, prefix=""):
@@ -39,8 +41,8 @@ def placeholders(text):
 
 
 def notice_kinds():
-    raised = re.findall(r'(?:with_notice|Notice|\.report)\(\s*"([a-z-]+)"', PYTHON)
-    return {*raised, "enter-dice", "enter-bid", "not-saved", "backup-restored"}
+    raised = re.findall(r'(?:Note|\.report)\(\s*"([a-z-]+)"', PYTHON)
+    return {*raised, "cup-opened", "enter-dice", "enter-bid", "not-saved", "backup-restored"} - {"uncovered"}
 
 
 def mixes():
@@ -68,10 +70,12 @@ def test_every_kind_of_the_python_has_words():
         *(f"special.{special}.{part}" for special in get_args(Special) for part in ("name", "means")),
         *(f"preset.{preset}.{part}" for preset in PRESETS for part in ("name", "top", "blurb")),
         *(f"stamp.{why}" for why in get_args(get_type_hints(Verdict)["why"])),
+        *(f"recap.why.{why}" for why in get_args(get_type_hints(Payment)["why"]) if why not in ("start", "verdict")),
+        *(f"turn.{do}{untold}" for do in get_args(get_type_hints(TurnView)["do"]) for untold in ("", "-untold")),
         *(f"level.{level}" for level in get_args(commands.Level)),
         *(f"undo.{move}" for move in moves),
-        *(f"mend.{story}" for story in get_args(StoryName)),
-        *(f"key.{story}" for story in (*get_args(StoryName), "confirm")),
+        *(f"mend.{mend}" for mend in EDITS),
+        *(f"key.{mend}" for mend in (*EDITS, "confirm")),
         *(f"ask.{kind}" for kind in get_args(get_type_hints(Question)["kind"])),
         *(f"refusal.{kind}" for kind in re.findall(r'_refuse\("\w+", "([a-z-]+)"', PYTHON)),
     }

@@ -44,12 +44,12 @@ def test_an_ordinary_turn_shows_the_player_the_bid_and_little_else(service, box,
     expect(tablet[".reading"]).to_have_text("No camera")
 
 
-def test_the_trail_and_the_chance_of_beating_the_bid(service, box, open_page):
+def test_the_turns_and_the_chance_of_beating_the_bid(service, box, open_page):
     box.start()
     box.turn(41, 43)
     box.turn(52, 65)
     tablet = open_page(service)
-    expect(tablet[".trail li"]).to_have_text(["Ben 65", "Ann 43"])
+    expect(tablet[".turns .side"]).to_have_text(["Ann43", "Ben65"])
     expect(tablet[".remark"]).to_be_empty()
     tablet.tap("Menu", "Show chances")
     expect(tablet[".remark"]).to_have_text("One roll beats it 22% of the time.")  # six doubles, and 21 in two ways

@@ -131,7 +131,7 @@ def test_slips_are_mended_with_a_tap_or_two(service, box, open_page):
     expect(tablet[".question"]).to_contain_text("Who rolled: Ben or Ann?")
     tablet.move(".question button >> text=Ben")
     tablet.move(64)
-    tablet.move("Wrong bid?", 21)
+    tablet.move("Ben said 64", "21")
     tablet.move("Pass on")
     tablet.move("Try for 21")
     box.roll(21)

@@ -29,6 +29,7 @@ def test_a_deleted_player_is_gone_from_every_screen_and_stays_gone(service, box,
     assert "Ben" not in other.page.evaluate("JSON.stringify(localStorage)")
     tablet.tap("Back")
     expect(tablet[".headline h1"]).to_have_text("Deleted 1 wins!")
+    expect(open_page(service, locale="nl-NL")[".headline h1"]).to_contain_text("Gewist 1")
     expect(tablet[".leader bdi"]).to_have_text(["Ann", "Cleo"])
     tablet.tap("Recap")
     expect(tablet[".award.boldest > b"]).to_have_text("Deleted 1")

@@ -15,10 +15,13 @@ MISFITS = """() => {
   const root = document.documentElement;
   if (root.scrollWidth > innerWidth || root.scrollHeight > innerHeight) found.push("the page scrolls");
   const parts = [
-    [".table", ".strip > *, .seat, .rung, .key, .bar > *, .afterwards .button, .faces button, .board, .cup"],
+    [".table", ".messages > *, .seat, .rung, .key, .bar > *, .afterwards .button, .faces button, .board, .cup"],
+    [".stage", ".past > *"],
     [".seat", ".name, .lives, .result"],
     [".face", ".caption, .value, .remark, .shown, .stamp, .why, .cost, .lesson > *, .lesson-keys > *"],
     [".board", ".moves .button"],
+    [".turns", ".asked"],
+    [".turn-card", ".side > *"],
     [".cup", ".reading, .handles .button"],
     [".question", "p, .button"],
     [".made", ".made-rule"],
@@ -51,7 +54,7 @@ CUT_NAMES = """(words) => {
   const texts = document.createTreeWalker(document.querySelector(".table"), NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
     const text = texts.currentNode;
-    if (!text.parentElement.checkVisibility() || text.parentElement.closest(".unseen, .trail")) continue;
+    if (!text.parentElement.checkVisibility() || text.parentElement.closest(".unseen")) continue;
     for (const word of words.filter((word) => text.data.includes(word))) {
       const range = new Range();
       range.setStart(text, text.data.indexOf(word));
@@ -136,7 +139,7 @@ def test_a_phone_on_its_side_is_as_readable_as_an_upright_one_and_can_be_played(
 def test_the_busiest_scenes_are_accessible(service, box, open_page):
     box.start()
     tablet = open_page(service, size="phone")
-    for scene in (scenes.trouble_in_a_crowd, scenes.long_trail, scenes.verdict_with_six_rules, scenes.verdict_in_doubt):
+    for scene in (scenes.trouble_in_a_crowd, scenes.long_round, scenes.verdict_with_six_rules, scenes.verdict_in_doubt):
         scenes.play(scene, box)
         tablet.catch_up()
         assert tablet.serious_findings() == []

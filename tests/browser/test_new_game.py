@@ -3,10 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from companion.game.commands import Entrant
-from companion.game.errors import Refused
 from companion.game.seating import new_game
 from companion.game.switches import parse_rules
+from companion.refusals import Refused
 from tests.browser.driver import Box, serve
 from tests.browser.looks import flaws, refusals
 
@@ -245,8 +244,8 @@ def test_start_is_offered_for_just_those_answers_that_the_table_takes(second, se
 
     def is_taken():
         try:
-            players = ("Ann", second if second == "Ben" else Entrant(**second))
-            return bool(new_game(players, parse_rules(tablet.page.evaluate(sent))))
+            levels = (None, None if second == "Ben" else second["level"])
+            return bool(new_game(levels, parse_rules(tablet.page.evaluate(sent))))
         except Refused:
             return False
 

@@ -1,5 +1,6 @@
-"""The page asks about slips, offers their mends, and stays true."""
+"""The page asks about slips, and stays true."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import scenes
@@ -12,11 +13,11 @@ def test_a_forgotten_bid_is_mended_after_the_verdict(service, box, open_page):
     box.turn(65, 64)
     box.do("lift")
     tablet = open_page(service)
-    expect(tablet[".question p"]).to_have_text("The dice landed again. Who rolled: Ben or Ann?")
+    expect(tablet[".question p"]).to_have_text("The dice landed again before the bid of 64. Who rolled: Ben or Ann?")
     expect(tablet[".notice"]).to_have_count(0)
     tablet.move(".question button >> text=Ann")
     expect(tablet[".notice"]).to_have_text("Ann rolled once more than allowed.")
-    tablet.move("Wrong player?", "That was Ben's roll")
+    tablet.move("Ann said 64", "Ben")
     expect(tablet[".cost"]).to_have_text("Cleo loses a life.")
     expect(tablet[".notice"]).to_have_count(0)
 
@@ -27,7 +28,7 @@ def test_with_no_camera_an_untapped_bid_is_mended_after_the_verdict(service, box
     for taps in ([43], [64], ["Lift"], faces(52)):
         phone.move(*taps)
     expect(phone[".why"]).to_have_text("Cleo doubted Ben's 64, and found only 52.")
-    phone.move("Wrong player?", "That was Cleo's bid")
+    phone.move("Ben said 64", "Cleo")
     expect(phone[".why"]).to_have_text("Ann doubted Cleo's 64, and found only 52.")
 
 
@@ -52,14 +53,14 @@ def test_a_lift_with_no_bid_asks_for_it_or_takes_back_a_carried_cup(service, box
     expect(tablet[".shown"]).to_have_count(0)
     tablet.move(52)
     expect(tablet[".why"]).to_have_text("Ben doubted Ann's 52, and found only 43.")
-    tablet.move("Wrong bid?", 42)
+    tablet.move("Ann said 52", "42")
     expect(tablet[".cost"]).to_have_text("Ben loses a life.")
 
     box.turn(61, 65)
     box.roll(61)
     tablet.catch_up()
     tablet.move("Lift")
-    tablet.move("The cup was only carried")
+    tablet.move("Cleo bid aloud", "It was no roll")
     expect(tablet[".why"]).to_have_text("Cleo doubted Ben's 65, and found only 61.")
 
 
@@ -71,24 +72,65 @@ def test_an_open_cup_shows_no_dice_until_it_is_called_a_lift(service, box, open_
     expect(tablet[".shown .numeral"]).to_have_text("43")
 
 
-def test_a_correction_is_about_the_bid_that_was_shown_or_does_nothing(service, box, open_page):
+def test_overruling_is_about_the_dice_that_were_shown_or_does_nothing(service, box, open_page):
     box.start(["Ann", "Ben", "Cleo"])
     box.turn(43, 52)
+    box.do("lift")
     tablet = open_page(service)
-    tablet.tap("Wrong bid?")
-    box.roll(41)
-    tablet.catch_up()
-    tablet.move(53)
-    assert (box.view.claim.player, box.view.bid) == ("Ann", 53)
-
-    tablet.tap("Wrong bid?")
-    box.do("bid", value=54)
-    box.roll(41)
+    tablet.tap("Wrong dice?")
+    box.turn(41, 54)
     tablet.catch_up()
     seq = box.view.seq
-    tablet.tap(62)
+    tablet.tap(*faces(62))
     expect(tablet[".toast"]).to_contain_text("that tap did nothing")
     assert box.view.seq == seq
+
+
+def test_overruled_dice_that_cost_the_next_roll_say_so(service, box, open_page):
+    box.start()
+    box.turn(43, 52)
+    box.do("lift")
+    box.roll(61)
+    tablet = open_page(service)
+    tablet.move("Wrong dice?", *faces(53))
+    expect(tablet[".notices"]).to_contain_text("Ann's new roll no longer counts")
+    expect(tablet[".headline h1"]).to_have_text("Ben")
+
+
+def test_an_ignored_question_names_its_turn_and_keeps_it_in_sight(service, box, open_page):
+    scenes.question_long_ignored(box)
+    phone = open_page(service, size="phone")
+    expect(phone[".question p"]).to_contain_text("before the bid of 52. Who rolled: Alexandra or Maximilian?")
+    expect(phone[".asked .side"]).to_have_text("Maximilian?52")
+    expect(phone[".asked"]).to_be_in_viewport(ratio=0.95)
+    expect(phone[".turns li"].last).to_be_in_viewport(ratio=0.95)
+
+
+@pytest.mark.parametrize(("answer", "used"), [("Ben, 2 rolls", 2), ("Ben, once", 1)])
+def test_meyer_asks_how_often_the_next_player_rolled(answer, used, service, box, open_page):
+    box.start(rules="meyer")
+    for roll in (41, 42, 43):
+        box.roll(roll)
+    tablet = open_page(service)
+    expect(tablet[".question button"]).to_have_text(["Ben, 2 rolls", "Ben, once", "Ann", "Only a bump"])
+    tablet.move(answer)
+    expect(tablet[".headline h1"]).to_have_text("Ben")
+    expect(tablet[".reading p"]).to_have_text(f"Roll {used} of 2")
+
+
+def test_two_questions_are_answered_one_by_one(service, box, open_page):
+    box.start(scenes.FOUR)
+    for bid in (52, 64):
+        box.roll(41)
+        box.turn(43, bid)
+    box.do("lift")
+    tablet = open_page(service)
+    expect(tablet[".question p"]).to_contain_text("52. Who rolled: Ben or Ann?")
+    tablet.move(".question button >> text=Ben")
+    expect(tablet[".question p"]).to_contain_text("64. Who rolled: Dieter or Cleo?")
+    tablet.move(".question button >> text=Dieter")
+    expect(tablet[".why"]).to_have_text("Ann doubted Dieter's 64, and found only 43.")
+    expect(tablet[".notice"]).to_have_count(0)
 
 
 def test_spoken_bids_tell_one_story_and_a_pass_asks_for_its_value(service, box, open_page):
@@ -96,7 +138,7 @@ def test_spoken_bids_tell_one_story_and_a_pass_asks_for_its_value(service, box, 
     tablet = open_page(service)
     expect(tablet[".caption"]).to_have_text("Ben bids aloud")
     expect(tablet[".key.lift"]).to_contain_text("Cleo")
-    expect(tablet[".moves"]).not_to_contain_text("Wrong bid?")
+    expect(tablet[".turn-card > .unseen"]).to_have_text(["Ann bid aloud", "Ben rolled"])
     tablet.move("Pass as…", 64)
     expect(tablet[".caption"]).to_have_text("Cleo passes on")
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -77,7 +78,7 @@ def test_a_watcher_may_only_watch(service):
     play_round(service.table, (31, 65))
     watcher, allowed = tablet(service), set()
     for route in service.app.url_map.iter_rules():
-        path = route.rule.replace("<int:game>", "1").replace("<path:filename>", "index.html")
+        path = re.sub(r"<int:\w+>", "1", route.rule).replace("<path:filename>", "index.html")
         for method in route.methods & {"GET", "POST"}:
             with watcher.open(path, method=method, json={}, headers={"X-Forwarded-For": "127.0.0.1"}) as response:
                 if response.status_code != 403:

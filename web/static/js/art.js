@@ -26,6 +26,7 @@ export const ICONS = {
   chip: "M7 7h10v10H7zM10 3v4M14 3v4M10 17v4M14 17v4M3 10h4M3 14h4M17 10h4M17 14h4",
   close: "M6 6l12 12M18 6 6 18",
   crown: "M4 18 3 7l5.5 4L12 4l3.5 7L21 7l-1 11z",
+  cup: "M8 5h8l2.5 14h-13zM3.5 19h17",
   dots: "M5 12h.01M12 12h.01M19 12h.01",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   eye: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zM10 12a2 2 0 1 0 4 0 2 2 0 1 0-4 0",

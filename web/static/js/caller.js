@@ -1,7 +1,7 @@
 // The caller's voice: enough to play by without looking at the page.
 
-import { same } from "./news.js";
 import {
+  askedFor,
   choiceSentence,
   costSentence,
   effectSentence,
@@ -18,6 +18,9 @@ import { isPi, state, update } from "./state.js";
 import { language, listed, t } from "./words.js";
 
 const LIFT_GRACE = 1500; // milliseconds: a lid that comes off is mostly followed by LIFT
+
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+let asked = []; // the turns whose question has been called, for as long as they are in the strip
 
 /** Must run inside a tap: iOS allows neither sound nor speech before one. */
 export function toggleSound() {
@@ -39,15 +42,16 @@ export function hush() {
 const CALLS = {
   ready: () => ["ready"],
   bid: callBid,
+  corrected: callCorrection,
   roll: ({ turn, dice, rules }) => callRoll({ player: turn, roll: valueOf(dice) }, rules),
   result: ({ results, rules }) => callRoll(results.at(-1), rules),
   verdict: callVerdict,
-  overruled: callVerdict,
   over: () => ["over"],
 };
 
 /** `event` is what news() found, if anything. */
 export function call(event, moments, before, view) {
+  asked = asked.filter((entry) => view.game === before.game && view.turns.some((turn) => turn.entry === entry));
   if (!state.sound || document.hidden) return;
   const [tune, ...sentences] = event ? CALLS[event](view) : [];
   const cheers = moments.map(({ kind }) => kind);
@@ -64,6 +68,12 @@ function callBid({ bid, claim, rules }) {
   return ["bid", words, claim.effect && effectSentence(claim, rules)];
 }
 
+function callCorrection({ last, turns, claim, bid, rules }) {
+  const name = turns.findLast((turn) => turn.bid === last.value)?.player;
+  const words = name && t("call.corrected", { name, value: spoken(last.value, rules) });
+  return ["bid", words, bid === last.value && claim.effect && effectSentence(claim, rules)];
+}
+
 const rollSentence = ({ player, roll }, rules) => t("call.roll", { name: player, value: spoken(roll, rules) });
 const callRoll = (result, rules) => ["bid", rollSentence(result, rules)];
 
@@ -78,7 +88,7 @@ function callVerdict({ verdict, rules, over }) {
 function callTurn(before, view) {
   const position = (one) => [one.game, one.round, one.turn, one.roll_off, one.asking, one.shake_for, one.believed];
   if (same(position(before), position(view))) return null;
-  if (view.asking) return t(`call.enter-${view.asking}`);
+  if (view.asking) return t(`call.${askedFor(view)}`, { bidder: view.claim?.player });
   if (view.speaker) return null; // they have just rolled
   const needsHands = isPi(view, view.turn) && !view.pi_moves.includes("lift") && !view.rolls;
   const tie = view.roll_off > before.roll_off && t("board.tied", { names: listed(view.tied) });
@@ -87,15 +97,17 @@ function callTurn(before, view) {
 }
 
 function callQuestion(before, { question }) {
-  const words = (asked) => asked && questionSentence(asked);
-  if (!question || words(question) === words(before.question)) return;
   const ask = () => {
-    if (!state.sound || words(state.view.question) !== words(question)) return;
+    if (!state.sound || state.view.question?.kind !== question.kind) return;
     play("question");
-    say(words(question));
+    say(questionSentence(state.view));
   };
-  if (question.kind === "was-lift") setTimeout(ask, LIFT_GRACE);
-  else ask();
+  if (question?.kind === "was-lift") {
+    if (before.question?.kind !== "was-lift") setTimeout(ask, LIFT_GRACE);
+  } else if (question && !asked.includes(question.entry)) {
+    asked.push(question.entry);
+    ask();
+  }
 }
 
 function callButtons(before, { dial, refusal, rules, mends }) {

@@ -26,7 +26,7 @@ export function receive(view, live) {
     refresh("shelf");
     hush();
     show(view, null);
-  } else if (outdates(before, view)) {
+  } else if (view.seq > before.seq && outdates(view)) {
     hush();
     present(view, before);
   } else if (!state.suspense) {
@@ -40,10 +40,11 @@ function present(view, before) {
     update({ view });
     return call(null, [], before, view);
   }
-  const event = news(before, view);
-  const lifted = event === "verdict" && view.verdict.holds !== null && before.asking !== "dice";
-  if (lifted && !calm.matches) holdBreath(before);
-  else show(view, before, event);
+  const event = news(view);
+  const lifted = event === "verdict" && view.last.do === "lift";
+  const toldTheBid = event === "verdict" && before.phase === "lifted" && view.last.value !== null;
+  if ((lifted || toldTheBid) && !calm.matches) holdBreath(view, before);
+  else show(view, before, event === "ready" && view.last.do === "see" && before.cup === "ready" ? null : event);
 }
 
 export function loseTouch() {
@@ -51,11 +52,14 @@ export function loseTouch() {
   update({ online: false });
 }
 
-function holdBreath(before) {
+function holdBreath(judged, before) {
   rest(SUSPENSE);
   if (state.sound) drumroll(SUSPENSE / 1000);
-  update({ suspense: latest.verdict });
-  suspenseTimer = setTimeout(() => show(latest, before, "verdict"), SUSPENSE);
+  update({ suspense: judged.verdict });
+  suspenseTimer = setTimeout(() => {
+    show(judged, before, "verdict");
+    if (latest !== judged) present(latest, judged);
+  }, SUSPENSE);
 }
 
 function show(view, before, event) {
@@ -73,7 +77,7 @@ function show(view, before, event) {
   }
   update({ view, before, suspense: null, online: true });
   const moments = before?.game === view.game ? momentsOf(event, before, view) : [];
-  if (moments.length || !before || outdates(before, view)) showMoments(moments);
+  if (moments.length || !before || outdates(view)) showMoments(moments);
   if (before) call(event, moments, before, view);
 }
 

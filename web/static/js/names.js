@@ -1,14 +1,14 @@
-// Players' names. In stored games, a deleted player goes by a stand-in such as "∅1".
+// Players' names. In stored games, a deleted player goes by a stand-in in English, such as "Deleted 1".
 
 import { t } from "./words.js";
 
-const STAND_IN = /^∅\d+$/;
+const STAND_IN = /^Deleted (\d+)$/;
 
 /** @param {string} name */
 export const isDeleted = (name) => STAND_IN.test(name);
 
 /** @param {string} name */
-export const shownName = (name) => (isDeleted(name) ? t("history.deleted", { n: name.slice(1) }) : name);
+export const shownName = (name) => name.replace(STAND_IN, (_, n) => t("history.deleted", { n }));
 
 const ONE_LINE = 10; // letters; a longer name may break at a space
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));

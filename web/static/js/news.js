@@ -1,37 +1,28 @@
-// What happened between two views. An undo brings back an older position, which is no news.
+// What the latest move gives the table to hear and to cheer at. An undo brings back an older position, which is no news.
 
-export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
-const MENDS = ["enter", "next", "previous", "carried"];
+/** @import { View } from "./types.js" */
+/** @typedef {"verdict" | "over" | "bid" | "corrected" | "roll" | "result" | "ready"} News */
 
-/** One of "verdict", "overruled", "over", "bid", "roll", "result" and "ready", or null. */
-export function news(before, now) {
-  if (before.game !== now.game || now.seq <= before.seq) return null;
-  if (isOverruled(before, now)) return "overruled";
-  if (now.verdict?.round === before.round) return "verdict";
-  if (now.over) return before.over ? null : "over";
-  if (now.round !== before.round) return null;
-  if (isNewBid(before, now)) return "bid";
-  if (now.results.length !== before.results.length) return now.results.length > before.results.length ? "result" : null;
-  if (now.dice) return now.rolls >= before.rolls && !same(now.dice, before.dice) ? "roll" : null;
-  const landed = now.rolls > before.rolls || before.cup === "unreadable";
-  return now.cup === "ready" && now.turn === before.turn && landed ? "ready" : null;
+const MAY_END_A_GAME = ["end", "penalise", "lives", "leave"];
+const CHANGE_NO_VERDICT = ["confirm", "back"]; // though the rules run again
+const TAKE_BACK = ["undo", "new", "rematch", "void", "assign", "next", "previous", "carried"];
+
+/** @param {View} view @returns {News | null} */
+export function news({ last, verdict, over, bid, phase, cup, rolls, dice, results }) {
+  if (!last || last.do === "undo" || CHANGE_NO_VERDICT.includes(last.do)) return null;
+  if (last.judged && verdict) return "verdict";
+  if (over) return MAY_END_A_GAME.includes(last.do) ? "over" : null;
+  if (last.do === "bid" || last.do === "pass") return bid === null ? null : "bid";
+  if (last.do === "enter" && last.value) return "corrected";
+  if (!["roll", "see", "enter", "stand"].includes(last.do)) return null;
+  if (phase === "bidding") return cup === "ready" ? "ready" : null;
+  if (dice) return cup === "waiting" ? null : "roll"; // it waits while a die is kept
+  return !rolls && results.length ? "result" : null;
 }
 
-function isOverruled(before, now) {
-  const outcome = ({ verdict }) => [verdict.roll, verdict.bid, verdict.loser, verdict.lifter, verdict.results];
-  if (!now.verdict || now.verdict.round !== before.verdict?.round) return false;
-  return (MENDS.includes(now.undo?.do) || before.over) && !same(outcome(now), outcome(before));
-}
-
-function isNewBid(before, now) {
-  const { claim } = now;
-  if (now.bid === null || now.rolls || same(claim, before.claim)) return false;
-  if (claim.passed) return claim.player === before.lifter && before.actions.includes("pass");
-  return claim.player === before.turn && claim.previous === before.to_beat;
-}
-
-/** Whether what was last said about `before` no longer stands. */
-export function outdates(before, now) {
-  const said = (view) => [view.game, view.round, view.bid, view.verdict?.roll, view.dice, view.results, view.over];
-  return !same(said(before), said(now));
+/** Whether what was being said no longer stands. A verdict outlasts the Pi's blind bid. @param {View} view */
+export function outdates(view) {
+  const event = news(view);
+  if (event === "bid") return !view.verdict;
+  return event ? event !== "ready" : TAKE_BACK.includes(view.last?.do ?? "new");
 }

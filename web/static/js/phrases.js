@@ -52,7 +52,8 @@ export function whySentence(verdict, rules) {
 /** Where the test made no difference, the shorter sentence says enough. */
 const plainestTest = ({ test, bid, roll }) => (roll === bid ? "exact" : bid === MIA ? "at-least" : test);
 
-export function costSentence({ loser, penalty, whole_drink }, rules) {
+export function costSentence({ why, loser, penalty, whole_drink }, rules) {
+  if (why === "social") return effectSentence({ effect: why }, rules);
   if (loser === null) return t("cost.nobody");
   const cost = whole_drink && rules.stake !== "points" ? "whole-drink" : stakeOf(rules);
   return t(`cost.${cost}`, { name: loser, n: penalty });
@@ -76,12 +77,33 @@ export function noticeSentence({ kind, player, buttons = [] }, rules) {
   return t(`notice.${kind}`, { name: player, buttons: listed(buttons.map((button) => t(`key.${button}`))) });
 }
 
-/** Whoever stood too early rolls next as well, so a name would answer nothing. */
-export const isSameRoller = ({ answers }) => answers[0].do === "previous" && answers[0].player === answers[1].player;
+/** A turn of the strip. */
+export function turnSentence({ do: move, player, bid, roll }, rules) {
+  const value = bid ?? roll;
+  return t(`turn.${move}${value ? "" : "-untold"}`, { name: player, value: value && written(value, rules) });
+}
 
-export function questionSentence({ kind, answers }) {
-  const [other, taken] = answers.map((answer) => answer.player);
-  return t(isSameRoller({ answers }) ? "ask.same-roller" : `ask.${kind}`, { taken, other });
+/** Names an entry under "prompt" and "call". Before a lift, only the Pi needs to be told a bid. */
+export const askedFor = ({ asking, phase }) => (phase === "bidding" ? "tell-pi" : `enter-${asking}`);
+
+/** Whoever stood too early may roll next as well, and then a name would answer nothing. */
+export const isSameRoller = ({ answers }) => answers[0].player === answers[1].player;
+
+export function questionSentence({ question, turns, rules }) {
+  if (question.kind === "was-lift") return t("ask.was-lift");
+  const [other, taken] = question.answers.map((answer) => answer.player);
+  const who = isSameRoller(question) ? "ask.same-roller" : "ask.whose-roll";
+  return `${landingSentence(question.entry, turns, rules)} ${t(who, { taken, other })}`;
+}
+
+/** Which landing is meant: by its dice if they are open, else by the bid that followed, else by how long ago it was. */
+function landingSentence(entry, turns, rules) {
+  const since = turns.slice(turns.findIndex((turn) => turn.entry === entry));
+  const [{ roll }] = since;
+  const bid = since.find((turn) => turn.do !== "roll")?.bid;
+  if (roll) return t("ask.landed-on", { value: written(roll, rules) });
+  if (bid) return t("ask.landed-before", { value: written(bid, rules) });
+  return since.length > 1 ? t("ask.landed-earlier", { n: since.length - 1 }) : t("ask.landed");
 }
 
 /** Why a press of a button did nothing. */
@@ -96,9 +118,8 @@ export function choiceSentence({ do: move, value }, rules, mends) {
   return [move !== "bid" && t(`key.${move}`), value && spoken(value, rules)].filter(Boolean).join(" ");
 }
 
-export function undoLabel({ undo, rules, camera }) {
-  const closer = { enter: !undo.value && "enter-dice", carried: camera === "none" && "previous" }[undo.do];
-  const what = t(`undo.${closer || undo.do}`, { name: undo.player });
+export function undoLabel({ undo, rules }) {
+  const what = t(undo.do === "enter" && !undo.value ? "undo.enter-dice" : `undo.${undo.do}`, { name: undo.player });
   return undo.value ? `${what} (${figure(undo.value, rules)})` : what;
 }
 

@@ -1,5 +1,5 @@
 // The shapes of what the server sends, for the type check only: the page never loads this file.
-// The view's are those of companion/game/public.py, and docs/api.md says what each field means.
+// The view's are those of companion/referee/public.py, and docs/api.md says what each field means.
 
 /** @typedef {[number, number]} Dice */
 
@@ -35,6 +35,9 @@
  * @property {number} whole_drinks
  * @property {number | null} level
  * @property {boolean} sitting_out
+ * @property {number} id
+ * @property {number} paid
+ * @property {number} handicap
  */
 
 /**
@@ -61,7 +64,7 @@
  * @property {string | null} loser
  * @property {number | null} penalty
  * @property {boolean} whole_drink
- * @property {"holds" | "bluff" | "conceded" | "try-made" | "try-failed" | "lowest"} why
+ * @property {"holds" | "bluff" | "conceded" | "try-made" | "try-failed" | "lowest" | "owned-up" | "social"} why
  * @property {"at-least" | "exact" | "previous" | null} test
  * @property {number | null} against
  * @property {number} round
@@ -79,6 +82,22 @@
  * @property {string | null} player
  * @property {number | null} value
  */
+
+/** @typedef {MoveView & {judged: boolean}} LastView */
+
+/**
+ * @typedef {object} TurnView
+ * @property {number} entry
+ * @property {number} round
+ * @property {string} player
+ * @property {"roll" | "bid" | "pass"} do
+ * @property {number | null} bid
+ * @property {number | null} roll
+ * @property {boolean} in_doubt
+ * @property {boolean} final
+ */
+
+/** @typedef {{players: string[], bids: number[], carried: boolean}} TurnOptions GET /api/turns/N */
 
 /**
  * @typedef {object} MadeRuleView
@@ -104,8 +123,8 @@
  * @property {number | null} value
  */
 
-/** @typedef {{do: string, player: string | null, bumped: boolean, earlier: boolean}} Answer */
-/** @typedef {{kind: "whose-roll" | "was-lift", answers: Answer[]}} Question */
+/** @typedef {{do: string, player: string | null, bumped: boolean, earlier: boolean, entry: number | null}} Answer */
+/** @typedef {{kind: "whose-roll" | "was-lift", answers: Answer[], entry: number | null}} Question */
 
 /**
  * @typedef {object} View
@@ -116,9 +135,11 @@
  * @property {number | null} round
  * @property {number} voided
  * @property {PlayerView[]} players
+ * @property {PlayerView[]} left
  * @property {number} direction
  * @property {string | null} turn
  * @property {boolean} over
+ * @property {boolean} stopped
  * @property {string | null} winner
  * @property {string[]} places
  * @property {number[]} ranks
@@ -150,7 +171,9 @@
  * @property {(NoticeView | Fault)[]} notices
  * @property {MadeRuleView[]} made_rules
  * @property {string[]} rule_makers
- * @property {{player: string, bid: number | null}[]} trail
+ * @property {LastView | null} last
+ * @property {TurnView[]} turns
+ * @property {string | null} shake_for
  * @property {string | null} speaker
  * @property {string[]} tied
  * @property {Question | null} question
@@ -158,7 +181,7 @@
  * @property {number[]} enterable
  */
 
-/** @typedef {{what: "bid" | "dice" | "pass", values: number[], subject: string}} Picking */
+/** @typedef {{what: "dice" | "pass", values: number[], subject: string}} Picking */
 /** @typedef {{kind: "real-21" | "social" | "reverse" | "last-life" | "knock-out", name: string | null}} Moment */
 
 /** @typedef {View & {game: number, rules: Rules}} GameView The view once a game has started. */
@@ -187,13 +210,15 @@
  */
 
 /** @typedef {{round: number, player: string, bid: number, roll: number}} ClaimRecap */
+/** @typedef {{player: string, amount: number, why: string}} Payment */
 /** @typedef {{player: string, rolls: number, luck: number}} Luck */
 
 /**
  * @typedef {object} Recap GET /api/games/N/recap
  * @property {Rules} rules
  * @property {PlayerView[]} players
- * @property {{round: number, results: ResultView[], verdict: VerdictView | null}[]} rounds
+ * @property {PlayerView[]} left
+ * @property {{round: number, results: ResultView[], verdict: VerdictView | null, payments: Payment[]}[]} rounds
  * @property {Luck[]} luck
  * @property {ClaimRecap | null} boldest_bluff
  * @property {(ClaimRecap & {lifter: string}) | null} worst_call

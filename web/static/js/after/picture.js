@@ -80,7 +80,7 @@ function score({ player }, rules) {
   if (stake === "letters") return [...String(rules.lives)].slice(0, -Number(player.lives) || undefined).join("-");
   if (stake === "lives" && player.lives === 0) return t("seat.out");
   if (stake === "lives" && player.lives !== null) return t("seat.lives", { n: player.lives });
-  return t(`recap.paid.${stake}`, { n: player.penalties });
+  return t(`recap.paid.${stake}`, { n: player.paid });
 }
 
 /** @param {Pen} pen @param {Finisher} finisher @param {GameView} view @param {number[]} where */

@@ -16,7 +16,7 @@ export function finishers({ places, ranks, players }) {
 /** The seats, sorted and numbered. @param {GameView} view */
 export function places(view) {
   const order = finishers(view);
-  const players = order.map(({ name, player }) => player ?? { ...view.players[0], name }); // a leaver's is redrawn
+  const players = order.map(({ name, player }) => player ?? view.left.find((one) => one.name === name));
   const list = seats({ ...view, players });
   list.classList.add("places");
   list.setAttribute("aria-label", t("after.places"));

@@ -27,9 +27,10 @@ const CUES = {
   passed: ({ claim }) => claim?.passed,
   "roll-off": ({ tied }) => tied.length,
   "own-up": ({ own_ups }) => own_ups.length,
-  bid: ({ claim }) => claim,
+  bid: ({ claim, shake_for }) => claim && !shake_for, // the Pi's blind bid leaves the primer its room
   hidden: ({ phase, rolls }) => phase === "bidding" && rolls,
   open: ({ phase, dice }) => phase === "open" && dice,
+  turns: ({ turns }) => state.device.paired && turns.length > 1,
 };
 
 const seen = new Set(recall("cues")?.split(" "));

@@ -3,7 +3,7 @@
 import { openSheet, sheet } from "../controls.js";
 import { onDemand } from "../on-demand.js";
 import { nearestPreset } from "../phrases.js";
-import { recall, remember, state, update, watch } from "../state.js";
+import { isPi, recall, remember, state, update, watch } from "../state.js";
 import { t } from "../words.js";
 
 /** @import { GameView, Rules, View } from "../types.js" */
@@ -22,13 +22,16 @@ export function openPrimer(rules) {
   openSheet(() => sheet(t("learn.title"), pictures()));
 }
 
-/** @param {View} view */
-const boardIsEmpty = (view) => view.round === 1 && !(view.over || view.claim || view.dice || view.results.length);
+/** With no camera the Pi opens at once, which is no sign that anyone has read it. @param {View} view */
+function isUnplayed(view) {
+  const onlyThePi = view.shake_for && view.turns.every((turn) => isPi(view, turn.player));
+  return view.round === 1 && !view.over && (onlyThePi || !(view.claim || view.dice || view.results.length));
+}
 
 /** One picture at a time, or nothing once this device has seen them or play has begun. @param {GameView} view */
 export function primerOnBoard(view) {
   const preset = nearestPreset(view.rules);
-  if (!boardIsEmpty(view) || seen.has(preset)) return null;
+  if (!isUnplayed(view) || seen.has(preset)) return null;
   onBoard = { game: view.game, preset };
   return withPrimer(({ oneLesson }) => oneLesson(view, dismiss));
 }
@@ -40,4 +43,4 @@ function dismiss() {
   update();
 }
 
-watch(() => state.view?.game === onBoard?.game && onBoard && !boardIsEmpty(state.view) && dismiss());
+watch(() => state.view?.game === onBoard?.game && onBoard && !isUnplayed(state.view) && dismiss());

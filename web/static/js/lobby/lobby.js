@@ -11,7 +11,7 @@ import { address, pairing } from "../sheets/devices.js";
 import { ruleList } from "../sheets/menu.js";
 import { movedUp } from "../sheets/players.js";
 import { inPlay, state } from "../state.js";
-import { notices } from "../table/strip.js";
+import { notices } from "../table/messages.js";
 import { t } from "../words.js";
 import { chosenRules, draft, edit, newSeat, sentRules, whyNot } from "./draft.js";
 import { areTooFew, entrants, freePiName, seatingFault } from "./entrants.js";

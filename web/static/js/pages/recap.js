@@ -37,22 +37,25 @@ function award({ kind, title, won }) {
 
 /** What the game cost each player, in its own stake. */
 function bill(game) {
-  const { players, places, rules, pot } = game;
+  const { players, left, places, rules, pot } = game;
   const stake = stakeOf(rules);
   const row = (player) => {
-    // A last life is all that a double penalty can take.
-    const most = player.lives === 0 && ["lives", "points"].includes(stake) ? rules.lives : Infinity;
-    const paid = stake === "letters" ? [...rules.lives].length - player.lives : Math.min(player.penalties, most);
+    const { paid } = player;
     const drawn = stake === "letters" ? player : { lives: null, penalties: paid };
-    const cost = t(`recap.paid.${stake}`, { n: paid });
-    const whole = player.whole_drinks > 0 && t("seat.whole-drinks", { n: player.whole_drinks });
+    const notes = [
+      t(`recap.paid.${stake}`, { n: paid }),
+      player.penalties > paid && t("recap.unpaid", { n: player.penalties - paid }),
+      player.whole_drinks > 0 && t("seat.whole-drinks", { n: player.whole_drinks }),
+      player.handicap > 0 && t("seat.handicap", { n: player.handicap }),
+      left.includes(player) && t("after.left"),
+    ];
     return h(
       "li",
-      h("span.grow", h("b", h("bdi", player.name)), h("small", cost), whole && h("small", whole)),
+      h("span.grow", h("b", h("bdi", player.name)), notes.map((note) => note && h("small", note))),
       h("span.paid", { "aria-hidden": true }, lives(drawn, rules)),
     );
   };
-  const bestFirst = places.flatMap((name) => players.filter((player) => player.name === name));
+  const bestFirst = [...new Set(places)].flatMap((name) => [...players, ...left].filter((player) => player.name === name));
   return h(
     "section.card",
     h("h2", t(`recap.bill.${stake}`), rules.stake === "pot" && h("small", t("bar.pot", { n: pot }))),
@@ -61,15 +64,34 @@ function bill(game) {
   );
 }
 
-function round({ round: n, claims, results, verdict }, game) {
+function round({ round: n, claims, results, verdict, payments }, game) {
   const { rules } = game;
-  const outcome = verdict ? `${whySentence(verdict, rules)} ${costSentence(verdict, rules)}` : t("recap.voided");
+  const judged = payments.some(({ why }) => why === "verdict") || verdict?.why === "try-made";
+  const outcome = verdict ? whySentence(verdict, rules) : claims.length > 0 && t("recap.voided");
   const lowest = verdict?.why === "lowest" && results.findLast((result) => result.player === verdict.loser);
   const lines = [...claims, ...results].map((one) => line({ ...one, lowest: one === lowest }, game));
-  return h("div.round", h("h3", t("bar.round", { n }), h("small", outcome)), h("ol", lines));
+  return h(
+    "div.round",
+    h("h3", t("bar.round", { n }), h("small", outcome, judged && ` ${costSentence(verdict, rules)}`)),
+    h("ol", lines),
+    otherPayments(payments, rules),
+  );
 }
 
-function line({ player, bid, roll, bluff, lifted, got_through: through, lowest, roll_off: rollOff }, game) {
+/** What was paid beside the verdict, a line for each reason. */
+function otherPayments(payments, rules) {
+  const sentence = ([name, n]) =>
+    n > 0 ? costSentence({ loser: name, penalty: n }, rules) : n < 0 && t("recap.back", { name, n: -n });
+  return ["social", "owned-up", "penalty", "lives"].map((why) => {
+    const sums = new Map();
+    for (const { player, amount } of payments.filter((one) => one.why === why))
+      sums.set(player, (sums.get(player) ?? 0) + amount);
+    const told = [...sums].map(sentence).filter(Boolean).join(" ");
+    return told && h("p.payments", h("b", t(`recap.why.${why}`)), " ", told);
+  });
+}
+
+function line({ player, bid, roll, passed, bluff, lifted, got_through: through, lowest, roll_off: rollOff }, game) {
   const place = (value) => game.ranking.indexOf(value) / (game.ranking.length - 1);
   // Two marks lean away from each other, so that neighbours on the ladder don't overlap.
   const mark = (kind, value, other) => {
@@ -79,12 +101,13 @@ function line({ player, bid, roll, bluff, lifted, got_through: through, lowest, 
   const ends = bid && roll && [place(bid), place(roll)];
   const gap = ends && h("span.gap", { vars: { from: Math.min(...ends), to: Math.max(...ends) } });
   const tag = through ? "through" : bluff ? (lifted ? "caught" : "bluff") : bluff === false ? "true" : bid && "unknown";
+  const remark = lowest ? t("recap.lowest") : rollOff ? t("bar.roll-off") : tag && t(`recap.${tag}`);
   return h(
     "li.claim",
     { class: classes({ bluff, through, lowest, unknown: tag === "unknown" }) },
     h("bdi", player),
     h("span.track", gap, roll !== bid && mark("rolled", roll, bid), mark("said", bid, roll)),
-    h("small", lowest ? t("recap.lowest") : rollOff ? t("bar.roll-off") : tag && t(`recap.${tag}`)),
+    h("small", passed && h("i", t("recap.passed")), remark),
   );
 }
 

@@ -20,7 +20,7 @@ export function madeRulesSheet() {
       may("edit-rule") && iconButton("pen", t("made.edit", { text: rule.text }), () => openEditor(rule, index)),
     );
   const rules = state.view.made_rules;
-  return sheet(t("strip.made"), rules.length ? h("ul.list", rules.map(row)) : h("p", t("made.none")));
+  return sheet(t("messages.made"), rules.length ? h("ul.list", rules.map(row)) : h("p", t("made.none")));
 }
 
 /** @param {MadeRuleView} rule @param {number} index */

@@ -80,6 +80,6 @@ export const ruleList = (rules) =>
 export function rulesSheet() {
   const { rules, made_rules: made } = state.view;
   if (!rules) return null;
-  const madeUp = made.length > 0 && [h("h3", t("strip.made")), h("div.list", made.map(madeRule))];
+  const madeUp = made.length > 0 && [h("h3", t("messages.made")), h("div.list", made.map(madeRule))];
   return sheet(gameTitle(rules), ruleList(rules), madeUp);
 }

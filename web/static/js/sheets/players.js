@@ -12,13 +12,14 @@ export function movedUp(items, at) {
 }
 
 export function playersSheet() {
-  const names = state.view.players.map((player) => player.name);
-  const row = (name, at) => {
-    const reorder = () => send({ do: "reorder", players: movedUp(names, at) });
+  const { players } = state.view;
+  const ids = players.map((player) => player.id);
+  const row = ({ id, name }, at) => {
+    const reorder = () => send({ do: "reorder", players: movedUp(ids, at) });
     return h(
       "li",
-      { key: name },
-      button(h("bdi", name), () => openSheet(() => seatSheet(name)), { class: "grow", symbol: "dots" }),
+      { key: id },
+      button(h("bdi", name), () => openSheet(() => seatSheet(id)), { class: "grow", symbol: "dots" }),
       iconButton("up", t("lobby.earlier", { name }), reorder, { disabled: at === 0 || !may("reorder") }),
     );
   };
@@ -29,21 +30,27 @@ export function playersSheet() {
     submit: (player) => send({ do: "join", player }),
   });
   const hint = h("p.hint", `${t("players.latecomer")} ${t("players.voids")}`);
-  return sheet(t("menu.players"), h("ol.list", names.map(row)), may("join") && join, hint);
+  return sheet(t("menu.players"), h("ol.list", players.map(row)), may("join") && join, hint);
 }
 
-export function seatSheet(name) {
+export function seatSheet(id) {
   const { players, most_lives: most } = state.view;
-  const player = players.find((one) => one.name === name);
+  const player = players.find((one) => one.id === id);
   if (!player) return playersSheet();
-  const act = (command) => async () => (await send({ ...command, player: name })) && closeSheet();
+  const act = (command) => async () => (await send({ ...command, player: id })) && closeSheet();
   const move = (kind, props) => may(kind) && button(t(`players.${kind}`), act({ do: kind }), props);
   const count = (lives) => {
     const now = lives === player.lives;
     return button(lives, now ? closeSheet : act({ do: "lives", lives }), { "aria-pressed": now });
   };
+  const rename = lineForm({
+    label: t("players.new-name"),
+    action: t("players.rename"),
+    longest: state.shelf.limits.name,
+    submit: (name) => act({ do: "rename", name })(),
+  });
   return sheet(
-    name,
+    player.name,
     h(
       "div.tiles",
       move("penalise", { class: "primary" }),
@@ -52,5 +59,6 @@ export function seatSheet(name) {
     ),
     may("lives") && [h("h3", t("players.lives")), h("div.counts", range(0, most).map(count))],
     h("p.hint", t("players.voids")),
+    may("rename") && rename,
   );
 }

@@ -1,4 +1,4 @@
-// The middle of the screen: the bid to beat, an open roll, or the verdict.
+// The middle of the screen: the bid to beat, an open roll, or the verdict; and under it, how the round got there.
 
 import { cup, dice, icon, numeral } from "../art.js";
 import { button, openSheet, sheet } from "../controls.js";
@@ -8,15 +8,27 @@ import { costSentence, effectSentence, facesOf, figure, isGood, nickname, valueO
 import { may, state } from "../state.js";
 import { listed, t } from "../words.js";
 import { openPicker } from "./picker.js";
-import { mendButton, openMends, unaskedMends } from "./slips.js";
+import { turnStrip } from "./turns.js";
 
 export function board(view, primer) {
   const verdict = shownVerdict(view);
   const face = state.suspense ? suspense(view) : verdict ? reveal(verdict, view) : primer || standing(view);
   const mood = verdict && !state.suspense && (isGood(verdict) ? "good" : "bad");
-  const buttons = [...answers(view), ...corrections(view, verdict), ...mends(view, verdict)].filter(Boolean);
-  const soFar = !verdict && !state.suspense && (trail(view) || openFacts(view));
-  return h("div.board", { class: mood || null }, soFar, h("div.face", face), h("div.moves", buttons));
+  const facts = !verdict && !state.suspense && openFacts(view);
+  return h("div.board", { class: mood || null }, facts, h("div.face", face), h("div.moves", answers(view)));
+}
+
+/** The turns, and the dice that they ended on. */
+export function past(view) {
+  const verdict = shownVerdict(view);
+  const quiet = (symbol) => ({ symbol, class: "quiet", key: symbol });
+  const mayOverrule = may("enter") && !view.asking && view.corrects.includes("dice");
+  const parts = [
+    (verdict || !view.over) && turnStrip(view),
+    verdict?.photo && button(t("move.photo"), () => openSheet(photoSheet), quiet("photo")),
+    mayOverrule && button(t("move.overrule"), borrow("dice"), quiet("pen")),
+  ];
+  return parts.some(Boolean) && h("div.past", parts);
 }
 
 /** An open roll takes the verdict's place, and a game that was ended early has none. */
@@ -35,8 +47,8 @@ export function shownValue(view) {
     return { value: results.at(-1).roll, caption: t("board.rolled", { name: results.at(-1).player }) };
   }
   if (view.speaker) return { value: "?", caption: t("board.speaks", { name: view.speaker }) };
-  if (!claim)
-    return { value: null, caption: t(view.over ? "board.ended" : view.rules.open ? "board.no-roll" : "board.no-bid") };
+  if (view.over) return { value: null, caption: t(view.stopped ? "board.ended" : "board.decided") };
+  if (!claim) return { value: null, caption: t(view.rules.open ? "board.no-roll" : "board.no-bid") };
   const caption = t(bid === null ? "board.spoken" : claim.passed ? "board.passes" : "board.says", {
     name: claim.player,
   });
@@ -69,13 +81,6 @@ function remark({ special, dice, results, claim, bid, speaker, rules, ways_to_be
   return t(rules.equal_bids ? "board.chance-equal" : "board.chance", { percent: Math.round((100 * ways) / 36) });
 }
 
-/** As many of the latest bids as fit. The ladder names who made the earlier ones. */
-function trail({ trail, rules }) {
-  const said = ({ player, bid }) => h("li", h("bdi", player), " ", h("b", bid ? figure(bid, rules) : "?"));
-  const worthIt = trail.length > 1 && trail.some(({ bid }) => bid);
-  return worthIt && h("ol.trail", { "aria-label": t("board.trail"), reversed: true }, trail.map(said).reverse());
-}
-
 function openFacts({ tied, stake }) {
   const facts = [tied.length > 0 && t("board.tied", { names: listed(tied) }), stake > 1 && t("board.doubled")];
   return facts.some(Boolean) && h("p.facts", facts.filter(Boolean).join(" "));
@@ -87,12 +92,12 @@ function suspense(view) {
   return h("div.standing.trembling", { key: "suspense" }, h("p.caption", t("board.says", { name: bidder })), claimed);
 }
 
-function reveal(verdict, { rules, rolls }) {
+function reveal(verdict, { rules, rolls, claim }) {
   const shown = verdict.dice && h("div.shown", dice(verdict.dice), numeral(figure(verdict.roll, rules)));
   return h(
     "div.reveal",
     { key: `verdict ${verdict.round} ${verdict.roll}`, role: "status" },
-    rolls > 0 && h("small.earlier", t("board.last-round")), // or its dice could be taken for the new roll
+    (rolls > 0 || claim) && h("small.earlier", t("board.last-round")), // or its dice could be taken for the new roll
     shown,
     fitted("h2.stamp", t(`stamp.${verdict.why}`)),
     fitted("p.why", whySentence(verdict, rules)),
@@ -115,23 +120,6 @@ function answers(view) {
     move("concede"),
     move("try"),
   ];
-}
-
-function corrections(view, verdict) {
-  const corrects = (what) => may("enter") && !view.asking && view.corrects.includes(what);
-  const quiet = (symbol) => ({ symbol, class: "quiet" });
-  return [
-    verdict?.photo && button(t("move.photo"), () => openSheet(photoSheet), quiet("photo")),
-    corrects("dice") && button(t("move.overrule"), borrow("dice"), quiet("pen")),
-    corrects("bid") && (verdict || !view.speaker) && button(t("move.correct"), borrow("bid"), quiet("pen")),
-  ];
-}
-
-function mends(view, verdict) {
-  const offered = unaskedMends(view);
-  if (verdict) return [offered.length > 0 && button(t("move.players"), openMends, { symbol: "pen", class: "quiet" })];
-  const isLikely = (mend) => mend.do === "carried" && view.asking && view.rules.bids !== "spoken";
-  return offered.map((mend) => mendButton(mend, isLikely(mend) ? "answer" : "quiet"));
 }
 
 function photoSheet() {

@@ -32,8 +32,7 @@ function pad(view) {
 /** Which rungs can be tapped, and what a tap does. */
 function ladderUse(view) {
   const { picking } = state;
-  if (picking?.what === "pass") return [picking.values, (value) => pick({ do: "pass", value })];
-  if (picking) return [picking.values, (bid) => pick({ do: "enter", bid })];
+  if (picking) return [picking.values, (value) => pick({ do: "pass", value })];
   if (view.asking) return [view.enterable, (bid) => send({ do: "enter", bid })];
   return [isOpen("bid") ? view.bids : [], (value) => send({ do: "bid", value })];
 }
@@ -49,13 +48,12 @@ function ladder(view) {
     const costs = bidding && view.own_ups.includes(value);
     const spent = view.phase === "bidding" && !lit && !current && !view.bids.includes(value);
     const offered = lit && value === (view.dial ? view.dial.value : bidding && view.offer);
-    const said = view.trail.findLast((one) => one.bid === value && !lit);
-    const by = rolled.map((one) => one.player).join(", ") || said?.player;
+    const by = rolled.map((one) => one.player).join(", ");
     const note = by || rungNote(value, view.rules, costs);
     return h(
       "button.rung",
       {
-        class: classes({ lit, current, costs, spent, offered, said }),
+        class: classes({ lit, current, costs, spent, offered }),
         disabled: !lit || !state.device.paired,
         "data-value": value,
         onclick: () => tap(value),

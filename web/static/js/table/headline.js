@@ -3,7 +3,7 @@
 import { icon } from "../art.js";
 import { h } from "../dom.js";
 import { cue } from "../learn/cues.js";
-import { winnerSentence } from "../phrases.js";
+import { askedFor, winnerSentence, written } from "../phrases.js";
 import { isPi, state } from "../state.js";
 import { has, t } from "../words.js";
 
@@ -26,8 +26,10 @@ export function whatNext(view) {
   const name = piAnswers(view) || view.phase === "lifted" ? (view.lifter ?? view.turn) : view.turn;
   const setting = state.device.demo ? "demo" : view.cup === "offline" ? "unseen" : null;
   const key = has(`prompt.${setting}.${step}`) ? `prompt.${setting}.${step}` : `prompt.${step}`;
-  const forPi = view.shake_for && t("prompt.shake-first", { name: view.shake_for });
-  return { name, prompt: [forPi, t(key, { name, lifter: view.lifter })].filter(Boolean).join(" ") };
+  // The board may still hold the verdict or the primer, so the Pi's blind bid is told here too.
+  const forPi = view.shake_for && t("prompt.shake-first", { name: view.shake_for, value: written(view.bid, view.rules) });
+  const prompt = t(key, { name, lifter: view.lifter, bidder: view.claim?.player });
+  return { name, prompt: [forPi, prompt].filter(Boolean).join(" ") };
 }
 
 const piAnswers = (view) => view.pi_moves.includes("lift");
@@ -35,7 +37,7 @@ const piAnswers = (view) => view.pi_moves.includes("lift");
 /** Names an entry under "prompt". */
 export function nextStep(view) {
   const legal = (move) => view.actions.includes(move);
-  if (view.asking) return `enter-${view.asking}`;
+  if (view.asking) return askedFor(view);
   if (piAnswers(view)) return "thinking";
   if (view.phase === "bidding" && isPi(view, view.turn) && legal("roll"))
     return view.rolls ? "thinking" : "shake-for-pi";

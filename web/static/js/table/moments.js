@@ -32,22 +32,22 @@ const PICTURES = {
 export function momentsOf(event, before, now) {
   /** @type {Moment[]} */
   const found = [];
-  const effect = event === "bid" && now.claim?.effect;
+  const effect = event === "bid" ? now.claim?.effect : event === "verdict" && now.verdict?.why;
   if (shownRoll(event, before, now) === MIA) found.push({ kind: "real-21", name: nickname(MIA, now.rules) });
   if (effect === "social" || effect === "reverse") found.push({ kind: effect, name: null });
-  for (const { name, lives } of event ? now.players : []) {
-    const had = before.players.find((player) => player.name === name)?.lives ?? 0;
+  for (const { id, name, lives } of event ? now.players : []) {
+    const had = before.players.find((player) => player.id === id)?.lives ?? 0;
     if (lives !== null && lives < had && lives <= 1) found.push({ kind: lives ? "last-life" : "knock-out", name });
   }
   return found;
 }
 
 /** @param {string | null} event @param {GameView} before @param {GameView} now */
-function shownRoll(event, before, { dice, results, verdict, undo }) {
+function shownRoll(event, before, { dice, results, verdict, last }) {
   if (event === "roll") return dice && valueOf(dice);
-  if (undo?.do === "stand" && before.dice) return null; // it had its moment when it landed
+  if (last?.do === "stand" && before.dice) return null; // it had its moment when it landed
   if (event === "result") return results.at(-1)?.roll;
-  return event === "verdict" || event === "overruled" ? (verdict?.results.at(-1) ?? verdict)?.roll : null;
+  return event === "verdict" ? (verdict?.results.at(-1) ?? verdict)?.roll : null;
 }
 
 /** @param {Moment[]} moments */

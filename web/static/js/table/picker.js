@@ -1,4 +1,4 @@
-// The ladder or the dice pad, borrowed for one correction or pass. A tap does what the page showed, or nothing.
+// The ladder, borrowed for a pass, or the pad, to overrule the dice. A tap does what the page showed, or nothing.
 
 import { toast } from "../api.js";
 import { send } from "../game.js";
@@ -12,9 +12,8 @@ import { t } from "../words.js";
  * @type {Record<Picking["what"], (view: View) => unknown[]>}
  */
 const SUBJECTS = {
-  bid: (view) => [view.trail, view.verdict?.bid, view.verdict?.bidder, view.enterable],
   dice: (view) => [view.verdict?.dice, view.dice, view.results, view.corrects.includes("dice")],
-  pass: (view) => [view.trail, view.speaker, view.passes],
+  pass: (view) => [view.claim, view.speaker, view.passes],
 };
 
 /** @param {Picking["what"]} what @param {View} view */
@@ -23,8 +22,7 @@ const subject = (what, view) => JSON.stringify([view.game, view.round, ...SUBJEC
 /** @param {Picking["what"]} what */
 export function openPicker(what) {
   const { view } = state;
-  const values = what === "pass" ? view.passes : view.enterable;
-  update({ picking: { what, values, subject: subject(what, view) }, pickedDice: [null, null] });
+  update({ picking: { what, values: view.passes, subject: subject(what, view) }, pickedDice: [null, null] });
 }
 
 export const closePicker = () => update({ picking: null });

@@ -15,18 +15,18 @@ export function seats(view) {
   const columns = (most) => Math.ceil(count / Math.ceil(count / most));
   const widest = Math.max(...view.players.map((player) => ems(player.name)));
   const vars = { across: columns(count > 12 ? 5 : 4), "across-narrow": columns(count > 9 ? 4 : 3), widest };
-  const list = view.players.map((player) => h("li", { key: player.name }, seat(player, view)));
+  const list = view.players.map((player) => h("li", { key: player.id }, seat(player, view)));
   return h("ol.seats", { vars, "aria-label": t("menu.players") }, list);
 }
 
 function seat(player, view) {
-  const { name } = player;
-  const earlier = state.before?.game === view.game && state.before.players.find((other) => other.name === name);
+  const { id, name } = player;
+  const earlier = state.before?.game === view.game && state.before.players.find((other) => other.id === id);
   const paid = earlier ? player.penalties - earlier.penalties : 0;
   const acting = view.phase === "lifted" ? view.lifter : view.turn;
   const [turn, winner, out] = [name === acting, name === view.winner, player.lives === 0];
   const look = { class: classes({ turn, winner, out, away: player.sitting_out }), "aria-current": turn || null };
-  const tap = may("penalise") && { onclick: () => openSheet(() => seatSheet(name)) };
+  const tap = may("penalise") && { onclick: () => openSheet(() => seatSheet(id)) };
   const badge = winner ? "crown" : player.level && "chip";
   return h(
     tap ? "button.seat" : "div.seat",
@@ -45,12 +45,13 @@ function seat(player, view) {
 
 function status(player, view) {
   const result = shownResults(view).findLast((one) => one.player === player.name);
-  if (result) return h("span.result", numeral(figure(result.roll, view.rules)));
+  const start = player.handicap > 0 && t("seat.handicap", { n: player.handicap });
+  if (result) return [h("span.result", numeral(figure(result.roll, view.rules))), start && h("small", start)];
   const text =
     (player.lives === 0 && t(view.rules.stake === "drinks" ? "seat.empty" : "seat.out")) ||
     (player.sitting_out && t("seat.away")) ||
     (player.whole_drinks > 0 && view.rules.stake !== "points" && t("seat.whole-drinks", { n: player.whole_drinks }));
-  return text && h("small", text);
+  return [start, text].map((line) => line && h("small", line));
 }
 
 export function lives(player, rules) {

@@ -13,27 +13,29 @@ import { undoLabel } from "../phrases.js";
 import { rulesSheet } from "../sheets/menu.js";
 import { may, state } from "../state.js";
 import { t } from "../words.js";
-import { board } from "./board.js";
+import { board, past } from "./board.js";
 import { cupPanel } from "./cup.js";
 import { deck } from "./deck.js";
 import { farSide } from "./far-side.js";
 import { headline } from "./headline.js";
+import { messages } from "./messages.js";
 import { seats } from "./seats.js";
-import { strip } from "./strip.js";
 
 export function table() {
   const { flat, suspense, moments } = state;
   const view = state.view.over ? withShownNames(state.view) : state.view;
   const crowd = Math.max(view.players.length, view.places.length) > 8;
   const [players, corner] = view.over ? [places(view), tonightPanel(view)] : [seats(view), cupPanel(view)];
-  const stage = h("div.stage", headline(view), board(view, primerOnBoard(view)), corner);
+  const primer = primerOnBoard(view);
+  const hasPast = !primer || view.turns.length > 1; // the primer's picture needs the room more than a lone turn does
+  const stage = h("div.stage", headline(view), board(view, primer), corner, hasPast && past(view));
   const look = classes({ flat, crowd, suspense, over: view.over });
   return h(
     "div.table",
     { class: look, "data-seq": view.seq, "data-moment": moments[0]?.kind },
     flat && farSide(view),
     bar(title(view), undo(view)),
-    h("main", players, stage, strip(view), deck(view)),
+    h("main", players, stage, messages(view), deck(view)),
   );
 }
 

@@ -8,14 +8,14 @@ import { noticeSentence } from "../phrases.js";
 import { madeRule, madeRulesSheet } from "../sheets/made-rules.js";
 import { may, state } from "../state.js";
 import { t } from "../words.js";
-import { questionBox } from "./slips.js";
+import { questionBox } from "./question.js";
 
 const IN_HEADLINE = ["enter-dice", "enter-bid"];
 
-export function strip(view) {
+export function messages(view) {
   const items = notices(view);
-  const list = h("ul.notices", { tabindex: 0, "aria-label": t("strip.notices"), "aria-live": "polite" }, items);
-  return h("div.strip", questionBox(view), items.length > 0 && list, madeRules(view), may("rule") && ruleForm(view));
+  const list = h("ul.notices", { tabindex: 0, "aria-label": t("messages.notices"), "aria-live": "polite" }, items);
+  return h("div.messages", questionBox(view), items.length > 0 && list, madeRules(view), may("rule") && ruleForm(view));
 }
 
 /** Each only once, the newest first. What a question is about is not told as a fact as well. */
@@ -27,17 +27,17 @@ export function notices(view) {
 }
 
 function madeRules({ made_rules: rules }) {
-  const props = { title: t("strip.made"), onclick: () => openSheet(madeRulesSheet) };
+  const props = { title: t("messages.made"), onclick: () => openSheet(madeRulesSheet) };
   return rules.length > 0 && h("button.made", props, rules.map(madeRule).reverse());
 }
 
 function ruleForm(view) {
   const form = lineForm({
-    label: t("strip.make-rule", { name: view.rule_makers[0] }),
-    action: t("strip.add-rule"),
+    label: t("messages.make-rule", { name: view.rule_makers[0] }),
+    action: t("messages.add-rule"),
     longest: state.shelf.limits.rule,
     submit: (text) => send({ do: "rule", text }),
   });
-  const decline = button(t("strip.no-rule"), () => send({ do: "decline-rule" }), { class: "quiet" });
+  const decline = button(t("messages.no-rule"), () => send({ do: "decline-rule" }), { class: "quiet" });
   return h("div.new-rule", form, decline);
 }
