@@ -23,7 +23,8 @@ from vision.reading import Reason
 
 STATIC = Path(web.__file__).parent / "static"
 PYTHON = "\n".join(path.read_text("utf-8") for path in Path(companion.__file__).parent.rglob("*.py"))
-NEVER_UNDONE = {"rematch", "undo", "see", "back", "uncovered", "opened", "exposed", "believe"}
+NEVER_TOLD = {"uncovered", "shown"}  # notes that become a question
+NEVER_UNDONE = {"rematch", "undo", "see", "back", "uncovered", "shown", "opened", "exposed", "believe"}
 
 
 def flatten(part, prefix=""):
@@ -42,7 +43,7 @@ def placeholders(text):
 
 def notice_kinds():
     raised = re.findall(r'(?:Note|\.report)\(\s*"([a-z-]+)"', PYTHON)
-    return {*raised, "cup-opened", "enter-dice", "enter-bid", "not-saved", "backup-restored"} - {"uncovered"}
+    return {*raised, "cup-opened", "enter-dice", "enter-bid", "not-saved", "backup-restored"} - NEVER_TOLD
 
 
 def mixes():

@@ -145,7 +145,9 @@ def test_the_recap_keeps_the_finishing_order_and_takes_no_more_lives_than_there_
         box.do("lift")
     tablet = open_page(service)
     tablet.tap("Recap")
-    expect(tablet[".bill .grow"]).to_have_text(["Cleo0 lives lost", "Ben1 life lost", "Ann1 life lost"])
+    expect(tablet[".bill .grow"]).to_have_text(
+        ["Cleo0 lives lost", "Ben1 life lost1 more was due", "Ann1 life lost1 more was due"]
+    )
 
 
 @pytest.mark.parametrize(("locale", "recap", "lie"), [("en-GB", "Recap", "bluff"), ("de-DE", "Rückblick", "lüg")])

@@ -172,8 +172,9 @@ def test_house_rules_are_switched_explained_saved_and_played(service, box, open_
     page = tablet.page
     tablet.type("A word", "beer")
     page.get_by_label("Add a special roll").select_option("32")
+    page.get_by_label("Up to two rolls").check()
     page.get_by_label("Bids are only spoken").check()
-    expect(tablet[".launch"]).to_contain_text("Special rolls need tapped bids")
+    expect(tablet[".launch"]).to_contain_text("choose one roll a turn")
     expect(tablet.control("Start the game")).to_be_disabled()
     assert refusals(tablet) > 0
 

@@ -88,7 +88,7 @@ function callVerdict({ verdict, rules, over }) {
 function callTurn(before, view) {
   const position = (one) => [one.game, one.round, one.turn, one.roll_off, one.asking, one.shake_for, one.believed];
   if (same(position(before), position(view))) return null;
-  if (view.asking) return t(`call.${askedFor(view)}`, { bidder: view.claim?.player });
+  if (view.asking) return t(`call.${askedFor(view)}`, { bidder: view.speaker ?? view.claim?.player });
   if (view.speaker) return null; // they have just rolled
   const needsHands = isPi(view, view.turn) && !view.pi_moves.includes("lift") && !view.rolls;
   const tie = view.roll_off > before.roll_off && t("board.tied", { names: listed(view.tied) });

@@ -42,7 +42,7 @@ function present(view, before) {
   }
   const event = news(view);
   const lifted = event === "verdict" && view.last.do === "lift";
-  const toldTheBid = event === "verdict" && before.phase === "lifted" && view.last.value !== null;
+  const toldTheBid = event === "verdict" && before.phase === "lifted" && !before.dice && view.last.value !== null;
   if ((lifted || toldTheBid) && !calm.matches) holdBreath(view, before);
   else show(view, before, event === "ready" && view.last.do === "see" && before.cup === "ready" ? null : event);
 }

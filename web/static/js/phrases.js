@@ -45,6 +45,7 @@ export const isGood = (verdict) => ["holds", "try-made"].includes(verdict.why);
 export function whySentence(verdict, rules) {
   const values = { bidder: verdict.bidder, lifter: verdict.lifter, loser: verdict.loser };
   for (const key of ["bid", "roll", "against"]) values[key] = verdict[key] && written(verdict[key], rules);
+  if (verdict.test && !(verdict.bid && verdict.roll && verdict.against)) return t(`why.${verdict.why}-untold`, values);
   if (verdict.why === "lowest" && verdict.penalty > 1) return `${t("why.lowest", values)} ${t("board.doubled")}`;
   return t(verdict.test ? `why.${verdict.why}-${plainestTest(verdict)}` : `why.${verdict.why}`, values);
 }
@@ -79,8 +80,8 @@ export function noticeSentence({ kind, player, buttons = [] }, rules) {
 
 /** A turn of the strip. */
 export function turnSentence({ do: move, player, bid, roll }, rules) {
-  const value = bid ?? roll;
-  return t(`turn.${move}${value ? "" : "-untold"}`, { name: player, value: value && written(value, rules) });
+  const value = move === "roll" ? roll : bid;
+  return t(`turn.${move}${value ? "" : "-untold"}`, { name: player ?? t("turn.someone"), value: value && written(value, rules) });
 }
 
 /** Names an entry under "prompt" and "call". Before a lift, only the Pi needs to be told a bid. */
@@ -101,7 +102,7 @@ function landingSentence(entry, turns, rules) {
   const since = turns.slice(turns.findIndex((turn) => turn.entry === entry));
   const [{ roll }] = since;
   const bid = since.find((turn) => turn.do !== "roll")?.bid;
-  if (roll) return t("ask.landed-on", { value: written(roll, rules) });
+  if (roll && rules.open) return t("ask.landed-on", { value: written(roll, rules) });
   if (bid) return t("ask.landed-before", { value: written(bid, rules) });
   return since.length > 1 ? t("ask.landed-earlier", { n: since.length - 1 }) : t("ask.landed");
 }

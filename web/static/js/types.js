@@ -25,6 +25,8 @@
  * @property {"plain" | "pasch" | "hundreds"} doubles
  * @property {boolean} open
  * @property {boolean} recap
+ * @property {"pressed" | "seen"} lifts
+ * @property {boolean} reveal
  */
 
 /**
@@ -89,7 +91,7 @@
  * @typedef {object} TurnView
  * @property {number} entry
  * @property {number} round
- * @property {string} player
+ * @property {string | null} player null while it waits behind a lift
  * @property {"roll" | "bid" | "pass"} do
  * @property {number | null} bid
  * @property {number | null} roll

@@ -28,9 +28,9 @@ export function freePiName(n = 1) {
 }
 
 export function seatingFault() {
-  const { open, bids } = chosenRules();
+  const { open } = chosenRules();
   const twin = entrants().find((seat) => seatOf(seat.name) !== seat);
   if (entrants().some((seat) => isBad(seat.name))) return t("error.bad-name", { most: state.shelf.limits.name });
   if (twin) return t("error.same-name", { name: seatOf(twin.name)?.name.trim() });
-  return (open || bids === "spoken") && entrants().some((seat) => seat.level) ? t("error.pi-rules") : null;
+  return open && entrants().some((seat) => seat.level) ? t("error.pi-rules") : null;
 }

@@ -4,7 +4,7 @@ import { ask } from "../api.js";
 import { button, closeSheet, openSheet, sheet } from "../controls.js";
 import { h } from "../dom.js";
 import { send } from "../game.js";
-import { shownName } from "../names.js";
+import { shownName, withShownNames } from "../names.js";
 import { figure, turnSentence } from "../phrases.js";
 import { state, update } from "../state.js";
 import { t } from "../words.js";
@@ -33,7 +33,7 @@ export function openTurn(entry) {
     gone ||= !turn || view.game !== game; // for good: after an undo, another turn can get its number
     if (gone || !turn) return sheet(t("turn.strip"), h("p", t("error.no-such-turn")));
     if (askedAt !== view.seq) load(view.seq);
-    return sheet(turnSentence({ ...turn, player: shownName(turn.player) }, view.rules), choices(turn, view, options));
+    return sheet(turnSentence(withShownNames(turn), view.rules), choices(turn, view, options));
   });
 }
 

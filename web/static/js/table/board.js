@@ -42,7 +42,8 @@ export const shownResults = (view) => shownVerdict(view)?.results ?? view.result
 /** The value on show when no verdict is, with its caption. */
 export function shownValue(view) {
   const { claim, bid, results } = view;
-  if (view.dice) return { value: valueOf(view.dice), caption: t("board.rolled", { name: view.turn }) };
+  const roller = view.phase === "lifted" ? claim.roller : view.turn;
+  if (view.dice) return { value: valueOf(view.dice), caption: t("board.rolled", { name: roller }) };
   if (results.length) {
     return { value: results.at(-1).roll, caption: t("board.rolled", { name: results.at(-1).player }) };
   }
@@ -88,7 +89,7 @@ function openFacts({ tied, stake }) {
 
 function suspense(view) {
   const { bidder, bid } = state.suspense;
-  const claimed = h("div.value", numeral(figure(bid, view.rules)), cup());
+  const claimed = h("div.value", numeral(bid ? figure(bid, view.rules) : "?"), cup());
   return h("div.standing.trembling", { key: "suspense" }, h("p.caption", t("board.says", { name: bidder })), claimed);
 }
 

@@ -28,7 +28,7 @@ export function whatNext(view) {
   const key = has(`prompt.${setting}.${step}`) ? `prompt.${setting}.${step}` : `prompt.${step}`;
   // The board may still hold the verdict or the primer, so the Pi's blind bid is told here too.
   const forPi = view.shake_for && t("prompt.shake-first", { name: view.shake_for, value: written(view.bid, view.rules) });
-  const prompt = t(key, { name, lifter: view.lifter, bidder: view.claim?.player });
+  const prompt = t(key, { name, lifter: view.lifter, bidder: view.speaker ?? view.claim?.player });
   return { name, prompt: [forPi, prompt].filter(Boolean).join(" ") };
 }
 

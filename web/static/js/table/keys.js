@@ -39,6 +39,7 @@ function key(name, face, move, faint = false) {
 }
 
 function command(choice) {
+  if (choice.do === "holds") return { do: "enter", holds: true };
   if (choice.do === "enter-bid") return { do: "enter", bid: choice.value };
   if (choice.do === "enter-dice") return { do: "enter", dice: facesOf(choice.value) };
   return choice.value ? choice : { do: choice.do };

@@ -36,10 +36,10 @@ const isTappable = (turn) => state.device.paired && !turn.final;
  */
 function card(turn, { rules, question, turns }) {
   const asked = turn.entry === question?.entry;
-  const value = turn.bid ?? turn.roll;
+  const value = turn.do === "roll" ? turn.roll : turn.bid;
   const mark = value ? numeral(figure(value, rules)) : turn.do === "roll" ? icon("cup") : numeral("?");
   const said = h("span.mark-line", turn.do === "pass" && icon("next"), mark);
-  const side = h("span.side", { "aria-hidden": true }, h("bdi", turn.player, asked && "?"), said);
+  const side = h("span.side", { "aria-hidden": true }, h("bdi", turn.player ?? "…", asked && "?"), said);
   const words = unseen([turnSentence(turn, rules), asked && t("turn.asked")].filter(Boolean).join(". "));
   if (!isTappable(turn)) return h("div.turn-card", side, words);
   const pen = turn === turns.at(-1) && icon("pen"); // one is hint enough
