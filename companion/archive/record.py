@@ -16,7 +16,7 @@ def shown_readings(rows: list[Row]) -> set[int]:
     if rows[-1].state.game.over and rows[-1].state.game.rules.recap:
         return {row.seq for row in rows}
     told = {shown(line) for row in rows for line in row.written}
-    showing = (row for row in rows if row.is_judged or not isinstance(row.command, do.Roll | do.See | do.Bid))
+    showing = (row for row in rows if row.act.judged or not isinstance(row.command, do.Roll | do.See | do.Bid))
     return told.union(*(on_show(row.state.timeline) for row in showing))
 
 

@@ -42,8 +42,9 @@ def advance(head: Row | None, command: do.Command, seq: int, lookup: Lookup) -> 
     before, after = parent.state.timeline, row.state.timeline
     same = shared(before.games, after.games) - 1
     row = replace(row, written=tuple(after.lines(same)), unwritten=sum(1 for _ in before.lines(same)))
+    row = replace(row, act=replace(row.act, judged=after.verdict not in (None, before.verdict)))
     # A late answer's verdict is told, even if play has gone on meanwhile.
-    keeps_verdict = row.is_judged or row.act.do in ("undo", "see", *_REMARKS)
+    keeps_verdict = row.act.judged or row.act.do in ("undo", "see", *_REMARKS)
     return replace(row, state=replace(row.state, timeline=after.trimmed(keeps_verdict=keeps_verdict)))
 
 

@@ -81,6 +81,8 @@ def _mend(timeline: Timeline, command: do.Edit) -> Timeline:
             hidden.check_value(timeline.game, command.bid or MIA)
             return lifts.answer(timeline, command)
         if dice := in_order(command.dice):
+            if roll and not roll.is_hidden:
+                return mends.change_dice(timeline, roll, dice)
             return entering.enter_dice(timeline, dice)
         index = None if command.entry is None else _bid_of(timeline, command.entry, roll)
         return entering.enter_bid(timeline, command.bid or 0, index)

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from companion.game.state import Game, Line, Listed, Verdict
+from companion.game.state import Game, Line, Listed
 from companion.referee.commands import Command
 from companion.referee.names import Names
 from companion.referee.timeline import Timeline
@@ -36,6 +36,7 @@ class Act(Listed, frozen=True):
     do: str
     player: int | None = None
     value: int | None = None
+    judged: bool = False  # it gave or changed a verdict
 
 
 class Back(Listed, frozen=True):
@@ -57,8 +58,3 @@ class Row(Struct, frozen=True):
     act: Act
     unwritten: int = 0
     written: tuple[Line, ...] = ()
-
-    @property
-    def is_judged(self) -> bool:
-        """Whether it gave or changed a verdict."""
-        return any(isinstance(line, Verdict) for line in self.written)

@@ -191,3 +191,13 @@ def test_an_earlier_bid_can_be_changed_only_to_what_fits(table):
     entry = table.view.turns[1].entry
     assert table.turn_options(entry).bids == [42, 51]
     assert [turn.bid for turn in table.submit(do.Enter(bid=51, entry=entry)).turns] == [41, 51, 52]
+
+
+def test_a_mend_that_leaves_the_verdict_as_it_was_does_not_give_it_again():
+    game = Game("meyer").roll(62, 63, 21).bid(51).lift()
+    assert game.do("carried", entry=2)["last"]["judged"] is False
+
+
+def test_the_dice_of_an_earlier_open_roll_can_be_corrected():
+    game = Game("open-mexico").stand(41).roll(52)
+    assert game.do("enter", dice=[6, 5], entry=1)["results"][0]["roll"] == 65
