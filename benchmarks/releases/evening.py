@@ -1,6 +1,6 @@
 """Runs under a release, so it uses only what all of them have. Plays random games into a data folder, slips included.
 
-Prints a line of JSON for each game: its number, its record, and the view after each of its rows.
+Prints a line of JSON for each game: its record, the view after each of its rows, and what the archive then says.
 """
 
 import json
@@ -11,9 +11,17 @@ from pathlib import Path
 
 import msgspec
 
-from companion.game import commands
 from companion.store import Store
 from companion.table import Table
+
+try:
+    from companion.archive.games import Archive
+except ImportError:
+    from companion.archive import Archive
+try:
+    from companion.game import commands
+except ImportError:
+    from companion.referee import commands
 
 NAMES = ["Ann", "Ben", "Cat", "Dan", "Eve"]
 RULES = [
@@ -33,6 +41,7 @@ class Evening:
     def __init__(self, data, seed):
         self.rng, self.store = random.Random(seed), Store(data)
         self.table, self.views = Table(self.store), {}
+        self.archive = Archive(self.store, self.table)
         self.table.listen(lambda _: self.views.setdefault(self.view["seq"], self.view))
 
     @property
@@ -115,18 +124,22 @@ class Evening:
         self.do("end")
         return game
 
-    def record(self, game):
-        if Path(commands.__file__).parents[1].joinpath("record.py").exists():
-            from companion.record import export
-        else:
-            from companion.archive.record import export
-        return export(list(self.store.rows(game))).decode()
+    def past(self, game):
+        history, statistics = self.archive.games(), self.archive.statistics()
+        return {
+            "game": game,
+            "record": self.archive.record(game).decode(),
+            "views": self.views,
+            "recap": self.archive.recap(game) if self.view["rules"]["recap"] else None,
+            "listed": getattr(history, "games", history)[0],
+            "players": getattr(statistics, "players", statistics),
+            "dice": getattr(statistics, "dice", None),
+        }
 
 
 if __name__ == "__main__":
     evening = Evening(Path(sys.argv[1]), int(sys.argv[2]))
     for _ in range(int(sys.argv[3])):
         evening.views.clear()
-        game = evening.game(slips=float(sys.argv[4]))
-        print(json.dumps({"game": game, "record": evening.record(game), "views": evening.views}))
+        print(msgspec.json.encode(evening.past(evening.game(slips=float(sys.argv[4])))).decode())
     evening.store.close()

@@ -8,6 +8,7 @@ from companion.game import score
 from companion.game.rules import Rules, value_of
 from companion.game.score import Payment
 from companion.game.state import Claim, Finish, Line, Start, Throw, Verdict
+from companion.referee import commands as do
 from companion.referee.history import line_of_play
 from companion.referee.state import Row
 from companion.store.progress import giving_way
@@ -48,13 +49,13 @@ class Played:
         self.payments: list[Payment] = []
         self.finish: Finish | None = None
         self.ended: int | None = None  # seq of the row that finished it
-        now = Round()
+        now, landed = Round(), {row.seq for row in rows if isinstance(row.command, do.Roll | do.See)}
         for seq, line in giving_way(_log(rows)):
             match line:
                 case Start(number):
                     now = self.rounds.setdefault(number, Round())
                     now.verdict = self.finish = self.ended = None
-                case Throw():
+                case Throw(roll) if roll in landed:  # of any other, only a lift can tell
                     now.throws.append(line)
                 case Claim():
                     now.claims.append(line)

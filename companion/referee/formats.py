@@ -2,7 +2,7 @@
 
 from companion.referee import commands as do
 from companion.referee import mends
-from companion.referee.entries import Landing, Move, Ruling
+from companion.referee.entries import Landing, Move, Note, Ruling
 from companion.referee.play import find_roll, play
 from companion.referee.timeline import Timeline, shared
 from companion.refusals import Refused
@@ -17,6 +17,8 @@ def play_format_1(before: Timeline, command: do.Play | do.Edit | do.RuleMaking |
         if (taken := _taken_all_the_same(before, command)) is None:
             raise
         return taken
+    if isinstance(command, do.Carried) and (cup := after.cup) and _began_this_turn(before, command.entry):
+        return after.until(cup.turn[0].index)
     since = after.judged[0]
     is_mend = isinstance(command, do.Edit) and not isinstance(command, do.Confirm)
     if is_mend and not after.start.rules.open and shared(before.games, after.games) <= since:
@@ -26,14 +28,24 @@ def play_format_1(before: Timeline, command: do.Play | do.Edit | do.RuleMaking |
 
 def _taken_all_the_same(before: Timeline, command: do.Command) -> Timeline | None:
     """An answer to a question that is no longer asked; any value for a spoken bid; a bid that the Pi forgot."""
-    if isinstance(command, do.Confirm):
+    lapsed = any(isinstance(entry, Note) and entry.kind == "roll-dropped" for entry in before.entries[-1:])
+    if isinstance(command, do.Confirm) or (isinstance(command, do.Carried) and lapsed):
         return before
     if isinstance(command, do.Enter) and command.bid and before.game.round.phase == "lifted":
         return mends.tell(before, bid=command.bid) if before.start.rules.bids == "spoken" else None
     if isinstance(command, do.Next) and (roll := find_roll(before, command.entry or 0)):
         forgotten = Move("bid", implied=True, by_pi=True)
         return before.until(roll.index).add(forgotten).run(before.entries[roll.index :])
+    if isinstance(command, do.Answer) and before.game.round.believed and not before.cup:
+        believed = before.before(len(before.entries)) or 0  # by a landing that was then dropped
+        return play(before.until(believed), command, 0)
     return None
+
+
+def _began_this_turn(timeline: Timeline, entry: int | None) -> bool:
+    """Then `carried` took the turn's other landings with it."""
+    cup, rules = timeline.cup, timeline.start.rules
+    return bool(cup and cup.is_hidden and rules.bids == "pressed" and cup.turn[0].landing.id == entry)
 
 
 def _voided_the_round(before: Timeline, after: Timeline, command: do.Command) -> bool:

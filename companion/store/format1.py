@@ -72,19 +72,13 @@ def upgrade(old: OldRow, done: dict[int, Row]) -> Row:
         return None if name is None else by_key.get(name_key(shown_name(_name(name))), 0)
 
     stored = _timeline(old, ids, parent)
-    if row is None or _position(row.state.timeline) != _position(stored):
+    if row is None or not _agrees(row.state.timeline, stored):
         row = _restated(old, stored, parent, ids)
     corrections = _corrections(row.state.game.score, stored.game)
     named = parent.state.named if parent and parent.state.names == names else old.seq
     exposed = max(old.state.exposed, row.state.exposed)
-    state = State(
-        row.state.timeline.run([Booking(tuple(corrections))] * bool(corrections)),
-        names,
-        named,
-        1,
-        exposed,
-        row.state.lifted,
-    )
+    booked = row.state.timeline.run([Booking(tuple(corrections))] * bool(corrections))
+    state = State(booked, names, named, 1, exposed, row.state.lifted)
     move = old.back["move"] if old.back else {}
     back = Back(Act(move["do"], ids(move.get("player")), move.get("value")), old.back["to"]) if old.back else None
     return replace(row, back=back, state=state, written=(*row.written, *corrections))
@@ -114,13 +108,18 @@ def _names(old: OldRow, known: Row | None) -> Names:
     return tuple((deleted | stored)[name] for name in (*names, *(name for name in stored if name not in names)))
 
 
-def _position(timeline: Timeline) -> object:
-    game, now, verdict = timeline.game, timeline.game.round, timeline.verdict
+def _agrees(ours: Timeline, stored: Timeline) -> bool:
+    """How long a verdict stays on the page is no part of a game, and a social or owning up used to get none."""
+    verdicts = {(one.round, one.why, one.loser, one.lifter, one.dice) for one in (ours.verdict, stored.verdict) if one}
+    return _position(ours.game) == _position(stored.game) and len({one[0] for one in verdicts}) == len(verdicts)
+
+
+def _position(game: Game) -> object:
+    now = game.round
     claim = now.claim and (now.claim.player, now.claim.value, None if now.cup else now.claim.dice)
-    judged = verdict and not now.after_void and (verdict.why, verdict.loser, verdict.lifter, verdict.dice)
     turn = None if game.over else (now.turn, game.direction, claim, now.cup and now.cup.dice, now.results)
     seats = [(seat.id, seat.sitting_out) for seat in game.seated]
-    return now.number, now.phase, now.winner, turn, judged or None, seats, [rule.text for rule in game.made_rules]
+    return now.number, now.phase, now.winner, turn, seats, [rule.text for rule in game.made_rules]
 
 
 def _corrections(score: Score, stored: Game) -> list[Payment]:
