@@ -6,9 +6,9 @@ from contextlib import suppress
 import pytest
 
 from companion.archive.games import Archive
-from companion.archive.played import rounds_played
+from companion.archive.played import Played
 from companion.referee import commands as do
-from companion.referee.history import advance, line_of_play
+from companion.referee.history import advance
 from companion.referee.view import view
 from companion.refusals import Refused
 from tests.support import chance
@@ -85,8 +85,6 @@ def test_in_random_play_the_open_rounds_bids_are_those_that_the_page_shows(seed)
             command = rng.choice(slips) if rng.random() < 0.6 else chance.play(rng, shown)
             head = advance(head, command, head.seq + 1, rows.get)
             rows[head.seq] = head
-        state, played = head.state, rounds_played(list(line_of_play(head, rows.get))[::-1])
-        claims = played[state.round.number].claims if state.round.number in played else []
-        assert [(claim.player, claim.value) for claim in claims] == [
-            (bid.player, bid.value) for bid in (*state.round.trail, state.claim) if bid
-        ]
+        shown, played = view(head, head.seq), Played(list(rows.values()))
+        claims = [(played.names[claim.player], claim.value) for claim in played.rounds[shown.round].claims]
+        assert claims == [(said.player, said.bid) for said in shown.trail]

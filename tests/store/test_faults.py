@@ -88,7 +88,8 @@ def test_no_damage_to_one_file_costs_what_was_backed_up(table, store, killed, re
 @pytest.mark.parametrize(
     "change",
     [
-        "UPDATE rows SET state = replace(state, 'Ann', 'Anm') WHERE seq = 7",
+        "UPDATE rows SET state = replace(state, 'Ann', 'Anm') WHERE seq = 5",
+        "UPDATE rows SET state = replace(state, '[3,1]', '[3,2]') WHERE seq = 7",
         "UPDATE rows SET game = 9 WHERE seq = 7",
         "UPDATE rows SET seq = 99999 WHERE seq = 24",
         "DELETE FROM games WHERE game = 5",
@@ -116,7 +117,7 @@ def test_a_header_that_says_read_only_is_damage(six_games, store, data, reopen):
     assert (everything(again), again.saving) == (six_games, True)
 
 
-@pytest.mark.parametrize("garble", ["CAST(x'ff' AS TEXT) || state", "replace(state, 'penalties', 'penaltiez')"])
+@pytest.mark.parametrize("garble", ["CAST(x'ff' AS TEXT) || state", "replace(state, 'opener', 'openez')"])
 def test_a_garbled_latest_row_that_was_not_backed_up_costs_that_row_alone(table, store, data, reopen, garble):
     start(table)
     store.back_up()
