@@ -1,15 +1,21 @@
-"""Keeps the totals up to date with the store, a game at a time."""
+"""Summaries added up, a game at a time: the lists of games, the statistics and tonight's standings."""
 
 import logging
 import threading
 import time
 from contextlib import suppress
+from copy import copy
+from functools import lru_cache
+from operator import add
 
 import msgspec
+from msgspec import Struct, field
+from msgspec.structs import astuple
 
-from companion.archive.summary import SUMMARY_FORMAT, Summary, summarise
-from companion.archive.totals import Players, Totals
+from companion.archive.dice import NO_FACES, Faces
+from companion.archive.summary import SUMMARY_FORMAT, Summary, Tally, summarise
 from companion.errors import StorageError
+from companion.referee.names import name_key
 from companion.referee.state import Row
 from companion.store import Store
 from companion.store.progress import Work, giving_way
@@ -17,6 +23,55 @@ from companion.store.progress import Work, giving_way
 log = logging.getLogger(__name__)
 
 FEW_GAMES = 20  # so few are always counted on the spot
+MOST_LISTED = 100
+
+
+class ListedGame(Struct, frozen=True):
+    """A line of the history."""
+
+    game: int
+    started: int  # Unix time
+    players: list[str]
+    winner: str | None
+    rounds: int
+    recap: bool
+
+
+class Players(dict[str, tuple[int, Tally]]):
+    """By the key of a name: the newest game that it played, which decides its spelling, and its counts."""
+
+    def add(self, game: int, tallies: list[Tally]) -> None:
+        for tally in tallies:
+            newest, so_far = self.get(key := name_key(tally.name), (0, Tally(tally.name)))
+            counts = map(add, astuple(so_far)[1:], astuple(tally)[1:])
+            self[key] = max(newest, game), Tally((tally if game > newest else so_far).name, *counts)
+
+    def best_first(self) -> list[Tally]:
+        return sorted((one for _, one in self.values()), key=lambda one: (-one.wins, one.games, one.name))
+
+
+class Totals(Struct):
+    """The sum of some games, which may come in any order. It grows with the players, not with the games."""
+
+    tonight_began: int  # games that ended after this seq are tonight's
+    finished: dict[int, ListedGame] = {}
+    abandoned: dict[int, ListedGame] = {}
+    players: Players = field(default_factory=Players)
+    tonight: Players = field(default_factory=Players)
+    faces: Faces = NO_FACES
+
+    def add(self, game: int, started: int, summary: Summary) -> None:
+        self.abandoned.pop(game, None)  # undo can return to one
+        listed = self.finished if summary.ended else self.abandoned
+        listed[game] = ListedGame(game, started, summary.players, summary.winner, summary.rounds, summary.recap)
+        if len(listed) > MOST_LISTED:
+            del listed[min(listed)]
+        if not (summary.ended and summary.counts):
+            return
+        self.players.add(game, summary.tallies)
+        self.faces = tuple(map(add, self.faces, summary.faces))
+        if summary.ended > self.tonight_began:
+            self.tonight.add(game, summary.tallies)
 
 
 class GameCounter:
@@ -43,33 +98,23 @@ class GameCounter:
             self._waiting: list[int] = []  # oldest first
             self._finished: set[int] = set()
             self._done = 0
-            self._with_current: Totals | None = None
+            self._summary_at = lru_cache(maxsize=1)(lambda game, seq: self.summary(game))
 
-    def catch_up(self, tonight_began: int, patience: float) -> None:
-        """Count what waits. A long backlog gets no more than that many seconds."""
+    def totals(self, tonight_began: int, patience: float) -> tuple[Totals, Work | None]:
+        """And what is still missing from them, since a long backlog gets no more than that many seconds."""
         until = time.monotonic() + patience
         with self._lock:
             if tonight_began > self._totals.tonight_began:
                 self._totals.tonight_began, self._totals.tonight = tonight_began, Players()
-                self._with_current = None
         for _ in giving_way(iter(lambda: self._count_one(until), False)):
             pass
-
-    def totals(self) -> tuple[Totals, Work | None]:
-        """The same object for as long as nothing changes, and what is still missing from it."""
         with self._lock:
-            if self._with_current is None:
-                self._with_current = self._totals.copy()
-                if self._head:
-                    self._with_current.abandoned.pop(self._head.game, None)
-                if (
-                    self._head
-                    and self._head.state.game.over
-                    and (found := self.summary(self._head.game))
-                    and found[1].ended
-                ):
-                    self._with_current.add(self._head.game, *found)
-            return self._with_current, self.work
+            totals, head = Totals(*map(copy, astuple(self._totals))), self._head
+            if head:
+                totals.abandoned.pop(head.game, None)
+                if head.state.game.over and (found := self._summary_at(head.game, head.seq)) and found[1].ended:
+                    totals.add(head.game, *found)
+            return totals, self.work
 
     def summary(self, game: int) -> tuple[int, Summary] | None:
         """When it started, and its summary. A damaged game has none, and must not hide the others."""
@@ -100,18 +145,15 @@ class GameCounter:
                 if found[1].ended:
                     self._finished.add(game)
             self._waiting.pop()
-            self._done, self._with_current = (self._done + 1 if self._waiting else 0), None
+            self._done = self._done + 1 if self._waiting else 0
             return True
 
     def _notice_changes(self) -> None:
         seen, head = self._head, self._store.head
         if self._restores != self._store.restores or (seen and not head) or (head and head.game in self._finished):
             self.start_over()
-        if head is None or head is self._head:
-            return
-        changed = set(self._store.games_since(self._head.seq if self._head else 0))
-        if changed != {head.game}:
-            self._waiting = sorted({*changed, *self._waiting} - {head.game})
-        if changed != {head.game} or head.state.game.over or (seen and seen.state.game.over):
-            self._with_current = None
-        self._head = head
+        if head and head is not self._head:
+            changed = self._store.games_since(self._head.seq if self._head else 0)
+            if changed != [head.game]:
+                self._waiting = sorted({*changed, *self._waiting} - {head.game})
+            self._head = head

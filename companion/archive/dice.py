@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from companion.archive.played import Played
+from companion.game.state import Throw
 
 Faces = tuple[int, ...]  # how often 1 to 6 lay on top
 Fairness = Literal["too-few", "fair", "doubtful", "loaded"]
@@ -35,16 +36,16 @@ def judge(faces: Faces) -> DiceStatistics:
     return DiceStatistics(faces, rolls, "fair" if rolls >= FEWEST_TO_TRUST else "too-few")
 
 
-def count_faces(played: Played) -> Faces:
-    """Of each turn's first roll. Players choose what to lift and to roll again, but not that."""
+def count_faces(played: Played, landings: set[int]) -> Faces:
+    """Of each turn's first landing. Players choose what to lift and to roll again, but not that."""
     if not (played.finish and (played.rules.recap or played.rules.open)):
         return NO_FACES
-    counts, shown = Counter[int](), None
-    for one in played.rounds.values():
-        firsts, opening = [throw for throw in one.throws if throw.first], one.throws[:2]
+    counts = Counter[int]()
+    for number, lines in played.lines.items():
+        throws = [line for line in lines if isinstance(line, Throw) and line.roll in landings]
+        firsts, before = [throw for throw in throws if throw.first], played.verdict(number - 1)
         # A round that opens with the dice of the verdict before, and one roll too many, began with a jostle.
-        if played.rules.rolls == 1 and len(opening) == 2 and opening[0].dice == shown and not opening[1].first:
-            firsts[:1] = opening[1:] if shown else []
-        counts.update(face for throw in firsts for face in throw.dice or ())
-        shown = one.verdict.dice if one.verdict else None
+        if played.rules.rolls == 1 and throws[1:] and not throws[1].first and before and throws[0].dice == before.dice:
+            firsts[:1] = throws[1:2] if before.dice else []
+        counts.update(face for throw in firsts for face in played.shown.get(throw.roll, throw.dice) or ())
     return tuple(counts[face] for face in range(1, 7))

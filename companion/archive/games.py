@@ -5,14 +5,12 @@ import math
 from msgspec import Struct
 
 from companion.archive import record
-from companion.archive.counter import GameCounter
+from companion.archive.counter import GameCounter, ListedGame, Totals
 from companion.archive.dice import DiceStatistics, judge
 from companion.archive.forget import Forgetter
 from companion.archive.recap import Recap, recap
-from companion.archive.report import bug_report
 from companion.archive.summary import Tally
 from companion.archive.tonight import TonightStart
-from companion.archive.totals import ListedGame, Totals
 from companion.errors import NotFound
 from companion.referee.state import Row
 from companion.refusals import Refused
@@ -73,7 +71,7 @@ class Archive:
 
     def statistics(self, patience: float = math.inf) -> Statistics:
         totals, work = self._totals(patience)
-        return Statistics(totals.best_players, judge(totals.faces), work)
+        return Statistics(totals.players.best_first(), judge(totals.faces), work)
 
     def tonight(self, patience: float = math.inf) -> Tonight:
         totals, _ = self._totals(patience)
@@ -94,7 +92,7 @@ class Archive:
         return recap(rows)
 
     def bug_report(self, game: int) -> bytes:
-        return bug_report(self._past(game), self._store.photos)
+        return record.bug_report(self._past(game), self._store.photos)
 
     def forget(self, name: str) -> None:
         self._forgetter.player(name)
@@ -105,11 +103,10 @@ class Archive:
     def catch_up(self) -> None:
         """The long work that nobody is waiting for."""
         self._forgetter.resume()
-        self._counter.catch_up(self.tonight_start.watch(), math.inf)
+        self._totals(math.inf)
 
     def _totals(self, patience: float) -> tuple[Totals, Work | None]:
-        self._counter.catch_up(self.tonight_start.watch(), patience)
-        return self._counter.totals()
+        return self._counter.totals(self.tonight_start.watch(), patience)
 
     def _past(self, game: int) -> list[Row]:
         """The rows of a finished or an abandoned game."""

@@ -1,84 +1,98 @@
 """A game's log, as the rules wrote it once every slip was mended. Reading it runs no rule again."""
 
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterator
 
-from msgspec.structs import replace
+from msgspec import Struct
 
 from companion.game import score
-from companion.game.rules import Rules, value_of
+from companion.game.rules import value_of
 from companion.game.score import Payment
-from companion.game.state import Claim, Finish, Line, Start, Throw, Verdict
-from companion.referee import commands as do
+from companion.game.state import Claim, Finish, Line, Start, Verdict
 from companion.referee.history import line_of_play
+from companion.referee.names import shown_name
+from companion.referee.public import ResultView, VerdictView
 from companion.referee.state import Row
+from companion.referee.view import verdict_view
 from companion.store.progress import giving_way
 
 
-@dataclass
-class Round:
-    """One round of the log. A voided one has no verdict."""
+class ClaimRecap(Struct, frozen=True):
+    """A bid, beside the dice that lay under it."""
 
-    throws: list[Throw] = field(default_factory=list)
-    claims: list[Claim] = field(default_factory=list)
-    verdict: Verdict | None = None
+    round: int
+    player: str
+    bid: int | None
+    roll: int | None
+    passed: bool
+    bluff: bool | None
+    lifted: bool
+    got_through: bool
 
-    def lifted(self, claim: Claim) -> bool:
-        return bool(self.verdict and self.verdict.why in ("holds", "bluff") and claim is self.claims[-1])
 
-    def got_through(self, rules: Rules, claim: Claim) -> bool:
-        """The last bid did so only if it was given in to, or was lifted and held."""
-        passed = claim is not self.claims[-1] or (self.verdict and self.verdict.lifter is not None)
-        caught = self.lifted(claim) and self.verdict and self.verdict.why == "bluff"
-        return bool(is_bluff(rules, claim) and passed and not caught and not claim.owned_up)
+class PaymentRecap(Struct, frozen=True):
+    """A line of the score."""
 
-    def judge(self, verdict: Verdict) -> None:
-        """The table may have told the bid and the dice only at the lift."""
-        self.verdict, told = verdict, verdict.claim
-        if told:
-            self.throws = [replace(one, dice=told.dice) if one.roll == told.roll else one for one in self.throws]
-            earlier = self.claims[:-1] if self.claims and self.claims[-1].roll == told.roll else self.claims
-            self.claims = [*(replace(one, dice=told.dice) if one.roll == told.roll else one for one in earlier), told]
+    player: str
+    amount: int
+    why: str
+
+
+class RoundRecap(Struct, frozen=True):
+    """A round: its bids, or its open rolls, and how it ended. A voided one has no verdict."""
+
+    round: int
+    claims: list[ClaimRecap]
+    results: tuple[ResultView, ...]
+    verdict: VerdictView | None
+    payments: list[PaymentRecap]
 
 
 class Played:
     """What happened in one game."""
 
     def __init__(self, rows: list[Row]) -> None:
-        self.rules, self.names = rows[-1].state.timeline.start.rules, rows[-1].state.names
-        self.rounds: dict[int, Round] = {}
-        self.payments: list[Payment] = []
+        self.rules, self.names = rows[-1].state.timeline.start.rules, [shown_name(one) for one in rows[-1].state.names]
+        log: list[tuple[int, Line]] = []  # with the seq of the row that wrote each
+        for row in reversed(list(line_of_play(rows[-1], {row.seq: row for row in rows}.get))):
+            log[max(len(log) - row.unwritten, 0) :] = [(row.seq, line) for line in row.written]
+        self.lines, number = defaultdict[int, list[Line]](list), 1  # by round
         self.finish: Finish | None = None
         self.ended: int | None = None  # seq of the row that finished it
-        now, landed = Round(), {row.seq for row in rows if isinstance(row.command, do.Roll | do.See)}
-        for seq, line in giving_way(_log(rows)):
-            match line:
-                case Start(number):
-                    now = self.rounds.setdefault(number, Round())
-                    now.verdict = self.finish = self.ended = None
-                case Throw(roll) if roll in landed:  # of any other, only a lift can tell
-                    now.throws.append(line)
-                case Claim():
-                    now.claims.append(line)
-                case Verdict():
-                    self.rounds.setdefault(line.round, Round()).judge(line)
-                case Payment():
-                    self.payments.append(line)
-                case Finish():
-                    self.finish, self.ended = line, seq
-        self.score = score.add((), self.payments)
+        for seq, line in giving_way(log):
+            if isinstance(line, Start):
+                number, self.finish, self.ended = line.round, None, None
+            elif isinstance(line, Finish):
+                self.finish, self.ended = line, seq
+            self.lines[getattr(line, "round", number)].append(line)
+        self.score = score.add((), (line for _, line in log if isinstance(line, Payment)))
+        self.winner = None if self.finish is None or self.finish.winner is None else self.names[self.finish.winner]
+        # The table's word at a lift is the last on those dice.
+        self.shown = {line.roll: line.dice for _, line in log if isinstance(line, Verdict) and line.roll}
+        rounds = map(self._round, giving_way(sorted(self.lines)))
+        self.rounds = [one for one in rounds if one.claims or one.verdict or one.payments]
 
+    def verdict(self, number: int) -> Verdict | None:
+        last = next((line for line in reversed(self.lines.get(number, ())) if isinstance(line, Start | Verdict)), None)
+        return last if isinstance(last, Verdict) else None
 
-def is_bluff(rules: Rules, claim: Claim) -> bool | None:
-    """Whether the dice were less than was said; None if either is unknown."""
-    if claim.value is None or claim.dice is None:
-        return None
-    roll = value_of(claim.dice)
-    return roll != claim.value if rules.tests_exactly(claim.value) else rules.rank(roll) < rules.rank(claim.value)
+    def _round(self, number: int) -> RoundRecap:
+        verdict = self.verdict(number)
+        shown = verdict_view(self.rules, verdict, self.names) if verdict else None
+        paid = (line for line in self.lines[number] if isinstance(line, Payment) and line.why != "start")
+        payments = [PaymentRecap(self.names[one.player], one.amount, one.why) for one in paid]
+        return RoundRecap(number, list(self._claims(number, verdict)), shown.results if shown else (), shown, payments)
 
-
-def _log(rows: list[Row]) -> list[tuple[int, Line]]:
-    """Each line, with the seq of the row that wrote it."""
-    log: list[tuple[int, Line]] = []
-    for row in reversed(list(line_of_play(rows[-1], {row.seq: row for row in rows}.get))):
-        log[max(len(log) - row.unwritten, 0) :] = [(row.seq, line) for line in row.written]
-    return log
+    def _claims(self, number: int, verdict: Verdict | None) -> Iterator[ClaimRecap]:
+        """The last one got through only if it was given in to, or was lifted and held."""
+        claims = [line for line in self.lines[number] if isinstance(line, Claim)]
+        if verdict and verdict.claim:  # the table may have told it only at the lift
+            claims[-1:] = [*(claim for claim in claims[-1:] if claim.roll != verdict.claim.roll), verdict.claim]
+        for claim in claims:
+            dice, bid = self.shown.get(claim.roll, claim.dice), claim.value
+            roll = value_of(dice) if dice else None
+            bluff = self.rules.is_bluff(bid, roll) if bid and roll else None
+            answer = "believed" if claim is not claims[-1] else verdict and verdict.lifter is not None and verdict.why
+            through = bool(bluff and answer and answer != "bluff" and not claim.owned_up)
+            player = self.names[claim.player]
+            yield ClaimRecap(number, player, bid, roll, claim.passed, bluff, answer in ("holds", "bluff"), through)

@@ -1,12 +1,13 @@
 """What the history and the statistics need of one game. It is worked out once, and stored beside the game."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from msgspec import Struct
 
 from companion.archive.dice import Faces, count_faces
-from companion.archive.played import Played, is_bluff
-from companion.referee.names import name_key, shown_name
+from companion.archive.played import Played
+from companion.referee import commands as do
+from companion.referee.names import name_key
 from companion.referee.state import Row
 
 SUMMARY_FORMAT = 4  # raise it when `summarise` changes, and the stored summaries are worked out anew
@@ -41,32 +42,26 @@ class Summary(Struct, frozen=True):
 
 
 def summarise(rows: list[Row]) -> Summary:
-    played = Played(rows)
-    rules, names, winner = played.rules, played.names, played.finish.winner if played.finish else None
-    disclosed, counts = bool(played.finish and rules.recap), [Counter[str]() for _ in names]
-    for one in played.rounds.values():
-        if (verdict := one.verdict) and verdict.lifter is not None and verdict.why in ("holds", "bluff"):
-            counts[verdict.lifter].update(lifts=1, catches=int(verdict.why == "bluff"))
-        for claim in one.claims if disclosed else ():
-            if (bluff := is_bluff(rules, claim)) is not None:
-                through = one.got_through(rules, claim)
-                counts[claim.player].update(bids=1, bluffs=int(bluff), bluffs_through=int(through))
+    played, state = Played(rows), rows[-1].state
+    disclosed, counts = bool(played.finish and played.rules.recap), defaultdict[str, Counter[str]](Counter)
+    counts[name_key(played.winner or "")].update(wins=1)
+    for bid in (claim for one in played.rounds for claim in one.claims if disclosed):
+        if bid.bluff is not None:
+            counts[name_key(bid.player)].update(bids=1, bluffs=int(bid.bluff), bluffs_through=int(bid.got_through))
+    verdicts = [one.verdict for one in played.rounds if one.verdict]
+    for lift in (verdict for verdict in verdicts if verdict.holds is not None):
+        counts[name_key(lift.lifter or "")].update(lifts=1, catches=int(not lift.holds))
     # In format 1, who came back got a second seat. They played one game, under the name as spelt last.
-    last = {name_key(name): player for player, name in enumerate(names) if isinstance(name, str)}.values()
-    rounds = sum(bool(one.verdict) for one in played.rounds.values())
+    spelt = {name_key(name): name for name in state.names if isinstance(name, str)}
     return Summary(
         format=SUMMARY_FORMAT,
-        players=[shown_name(names[seat.id]) for seat in rows[-1].state.game.seated],
+        players=[played.names[seat.id] for seat in state.game.seated],
         names=sorted({name for row in rows for name in row.state.names if isinstance(name, str)}),
         ended=played.ended,
-        winner=None if winner is None else shown_name(names[winner]),
-        rounds=rounds,
-        counts=bool(rounds or any(account.penalties for account in played.score)),
+        winner=played.winner,
+        rounds=len(verdicts),
+        counts=bool(verdicts or any(account.penalties for account in played.score)),
         recap=disclosed,
-        tallies=[
-            Tally(name, int(player in last), int(player == winner), **counts[player])
-            for player, name in enumerate(names)
-            if isinstance(name, str)
-        ],
-        faces=count_faces(played),
+        tallies=[Tally(name, games=1, **counts[key]) for key, name in spelt.items()],
+        faces=count_faces(played, {row.seq for row in rows if isinstance(row.command, do.Roll | do.See)}),
     )
