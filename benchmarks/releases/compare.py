@@ -171,6 +171,7 @@ def _facts(shown: Json) -> Json:
         "lives": [(one["name"], one["lives"], one["sitting_out"]) for one in shown["players"]],
         "penalties": [(one["name"], one["penalties"], one["whole_drinks"]) for one in shown["players"]],
         "verdict": _verdict(shown["verdict"]),
+        "undo": shown["undo"] and shown["undo"]["do"],
         "question": (shown.get("question") or {}).get("kind"),
     }
 

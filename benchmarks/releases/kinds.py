@@ -73,8 +73,8 @@ def only_the_claims(one: Difference) -> bool:
     return one.about == "recap round" and (one.old or {}).get("verdict") == (one.new or {}).get("verdict")
 
 
-def was_mended(one: Difference) -> bool:
-    return has(one, *MENDS) or any(command.get("early") for command in this_round(one))
+def pressed_early(one: Difference) -> bool:
+    return any(command.get("early") for command in this_round(one))
 
 
 def has_no_verdict(one: Difference) -> bool:
@@ -151,9 +151,9 @@ KINDS = [
         lambda one: one.about == "asking" and one.new == "bid" and with_the_pi(one),
     ),
     Kind(
-        "A question stays open until it is answered",
+        "Each question stays open until it is answered, and no longer",
         "Questions vanished, or closed each other",
-        lambda one: one.about == "question" and one.new == "whose-roll",
+        lambda one: one.about == "question" and (one.new == "whose-roll" or (has(one, "confirm") and has(one, "next"))),
     ),
     Kind(
         "A second landing for the Pi is not asked about, since the Pi forgets no bid",
@@ -163,12 +163,15 @@ KINDS = [
     Kind(
         "The recap has a mended round's bids as if the mend had been prompt",
         "A late `next` invented a bluff",
-        lambda one: only_the_claims(one) and was_mended(one),
+        lambda one: only_the_claims(one) and (has(one, *MENDS) or pressed_early(one)),
     ),
     Kind(
-        "The dice of the fairness count follow a mend in the same way",
+        "The fairness count takes the rounds as mended, with the latest reading of each roll",
         "A late `next` invented a bluff",
-        lambda one: one.about == "statistics faces" and (did(one, *MENDS) or any("early" in c for c in one.commands)),
+        lambda one: (
+            one.about == "statistics faces"
+            and (did(one, *MENDS, "see", "enter") or any("early" in c for c in one.commands))
+        ),
     ),
     Kind(
         "In the recap a bid that was passed on has the dice that its lift showed, and is listed if it was spoken",
@@ -179,6 +182,11 @@ KINDS = [
         "Dice or a bid entered for a landing go with it in `carried` and `previous`, not onto the roll before",
         '"Only carried" changed more than the landing meant',
         lambda one: one.about in (*PLAY, *OFFERS) and entered_then_mended(one),
+    ),
+    Kind(
+        "`carried` after an early bid leaves the bid its dice",
+        '"Only carried" dropped the real roll too',
+        lambda one: one.about in PLAY and one.commands[-1]["do"] == "carried" and pressed_early(one),
     ),
     Kind(
         "With no camera, `next` is about the latest turn, also where its roll was tapped in",

@@ -28,7 +28,7 @@ def play_format_1(before: Timeline, command: do.Play | do.Edit | do.RuleMaking |
 
 def _taken_all_the_same(before: Timeline, command: do.Command) -> Timeline | None:
     """An answer to a question that is no longer asked; any value for a spoken bid; a bid that the Pi forgot."""
-    lapsed = any(isinstance(entry, Note) and entry.kind == "roll-dropped" for entry in before.entries[-1:])
+    lapsed = any(isinstance(entry, Note) and entry.kind == "roll-dropped" for entry in before.entries)
     if isinstance(command, do.Confirm) or (isinstance(command, do.Carried) and lapsed):
         return before
     if isinstance(command, do.Enter) and command.bid and before.game.round.phase == "lifted":

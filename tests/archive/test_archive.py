@@ -141,8 +141,7 @@ def test_a_leaver_has_played_the_game_and_a_game_of_no_rounds_counts_for_nobody(
         table.submit(command)
     play_round(table, (31, 65))
     start(table, ["Ann", "Zoe"])
-    for command in (do.Penalise("Zoe"), do.End()):
-        table.submit(command)
+    table.submit(do.End())
     expected = [("Ben", 1, 1), ("Ann", 1, 0), ("Cat", 1, 0), ("DAN", 1, 0)]
     for players in (archive.statistics().players, archive.tonight().players):
         assert [(one.name, one.games, one.wins) for one in players] == expected

@@ -86,5 +86,5 @@ def test_in_random_play_the_open_rounds_bids_are_those_that_the_page_shows(seed)
             head = advance(head, command, head.seq + 1, rows.get)
             rows[head.seq] = head
         shown, played = view(head, head.seq), Played(list(rows.values()))
-        claims = [(played.names[claim.player], claim.value) for claim in played.rounds[shown.round].claims]
+        claims = [(bid.player, bid.bid) for one in played.rounds if one.round == shown.round for bid in one.claims]
         assert claims == [(said.player, said.bid) for said in shown.trail]

@@ -1,5 +1,3 @@
-import json
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 
@@ -8,14 +6,11 @@ import pytest
 from companion.archive.games import Archive
 from companion.errors import MiaError
 from companion.referee import commands as do
-from companion.referee.view import view
 from companion.store import DataLock, Store
 from companion.store.database import MIGRATIONS
 from companion.store.photos import Photos
 from companion.table import Table
-from tests.support.tables import as_json, notices, play_round, roll, start
-
-FIXTURES = Path(__file__).parents[1] / "fixtures"
+from tests.support.tables import notices, play_round, roll, start
 
 
 def test_the_log_is_synced_at_every_move_and_has_a_version(store):
@@ -37,25 +32,6 @@ def test_a_restart_resumes_with_the_sealed_roll_its_photo_and_undo(table, store,
         assert (resumed.submit(do.Lift()).verdict.roll, resumed.photo()) == (54, b"jpeg")
         resumed.submit(do.Undo())
         assert resumed.submit(do.Undo()).bid is None
-
-
-@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
-def test_every_released_format_opens_with_the_same_results(version, data):
-    """The fixtures are what a release stored and showed. They are never made again."""
-    data.mkdir()
-    with closing(sqlite3.connect(data / "games.sqlite3")) as db:
-        db.executescript((FIXTURES / f"format-{version}.sql").read_text(encoding="utf-8"))
-    expected = json.loads((FIXTURES / f"format-{version}.json").read_text(encoding="utf-8"))
-    with closing(Store(data)) as store:
-        table = Table(store)
-        archive = Archive(store, table)
-        for seq, shown in expected["views"].items():
-            now = as_json(view(store.row(int(seq)), int(seq)))
-            assert {key: now[key] for key in shown} == shown
-        assert as_json(archive.statistics().players) == expected["statistics"]
-        assert {game: archive.record(int(game)).decode() for game in expected["records"]} == expected["records"]
-        assert store.kept("rule-sets") == expected["rule-sets"]
-        assert table.submit(do.Lift()).verdict.roll == expected["sealed"]
 
 
 def test_a_newer_database_is_refused_and_left_alone(store, data):

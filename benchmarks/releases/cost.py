@@ -1,0 +1,54 @@
+"""The time and the room that a stored move takes, against the latest release. They take turns, to meet the same load."""
+
+import json
+import tempfile
+from collections import defaultdict
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import mean, median
+
+from benchmarks.releases.unpack import CHECKOUT, RELEASES, start, unpack
+
+GAMES = 40
+STRETCHES = 100  # of 50 turns
+EARLY, COMPARED = 2, 10  # the stretches from the 100th turn on are set against the last
+
+
+def main(scratch: Path) -> None:
+    codes = {"release": unpack(RELEASES[-1], scratch), "today": CHECKOUT}
+    seconds = defaultdict[tuple[str, str], list[float]](list)
+    with ExitStack() as stack:
+        tables = {name: stack.enter_context(start(code, "moves.py", scratch / name)) for name, code in codes.items()}
+
+        def play(table: str, what: str, *, counts: bool = True) -> None:
+            for name, process in tables.items():
+                print(table, what, file=process.stdin, flush=True)
+                seconds[table, name] += json.loads(process.stdout.readline()) * counts
+
+        for _ in range(GAMES):
+            play("usual", "usual")
+        for table, stretches in (("early", EARLY), ("late", STRETCHES - COMPARED)):
+            for _ in range(stretches):
+                play(table, "mexicali", counts=False)
+        for table in ("early", "late") * COMPARED:
+            play(table, "mexicali")
+    for table, title in (
+        ("usual", "A usual game"),
+        ("early", "Mexicali, turns 100-600"),
+        ("late", "turns 4,500-5,000"),
+    ):
+        for average in (median, mean):
+            then, now = (average(seconds[table, name]) * 1000 for name in codes)
+            print(f"{title}, {average.__name__} move: {now:.2f} ms against {then:.2f} ms; ratio {now / then:.2f}")
+    print(f"Late against early: {median(seconds['late', 'today']) / median(seconds['early', 'today']):.2f}")
+    for table, count, unit in (
+        ("usual", GAMES, f"a game of {len(seconds['usual', 'today']) // GAMES} moves"),
+        ("late", 5000, "a turn of Mexicali"),
+    ):
+        then, now = ((scratch / name / table / "games.sqlite3").stat().st_size / count / 1000 for name in codes)
+        print(f"The database grows by {now:.1f} kB for {unit}, against {then:.1f} kB; ratio {now / then:.2f}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))

@@ -1,0 +1,64 @@
+"""Runs under a release or today's code, as evening.py does. Plays what a line of input names, and answers in JSON."""
+
+import json
+import random
+import sys
+import time
+from pathlib import Path
+
+from evening import commands
+
+from companion.store import Store
+from companion.table import Table
+
+PLAYERS = ("Ann", "Ben", "Cat", "Dan")
+USUAL_MOVES = 170
+TURNS_AT_ONCE = 50
+
+
+class Timed:
+    """A move is timed from the call to the table until its view is published, with the row synced to disk."""
+
+    def __init__(self, data):
+        self.rng, self.store, self.seconds = random.Random(1), Store(data), []
+        self.table = Table(self.store)
+        self.table.set_camera(None)
+
+    def timed(self, command):
+        dice, began = (self.rng.randint(1, 6), self.rng.randint(1, 6)), time.perf_counter()
+        self.table.submit(command) if command else self.table.sight(dice, None, shaken=True)
+        self.seconds.append(time.perf_counter() - began)
+
+    def turn(self, bid):
+        self.timed(None)
+        self.timed(commands.Bid(bid))
+
+    def usual(self):
+        """A game of Mia with one to five small raises a round, ended at that many moves."""
+        last = self.store.seq + USUAL_MOVES
+        self.timed(commands.New(PLAYERS, {"lives": 9}))
+        while self.store.seq < last - 2 and not self.table.view.over:
+            view = self.table.view
+            if view.bid and (not view.bids or len(view.trail) >= self.rng.randint(1, 5)):
+                self.timed(commands.Lift())
+            else:
+                self.turn(self.rng.choice(view.bids[:3]))
+
+    def mexicali(self):
+        """More turns of a round that nobody ever lifts."""
+        if not self.store.head:
+            self.table.submit(commands.New(PLAYERS, "mexicali"))
+        for _ in range(TURNS_AT_ONCE):
+            self.turn(54)
+
+
+if __name__ == "__main__":
+    tables = {}
+    for line in sys.stdin:
+        name, what = line.split()
+        table = tables.get(name) or tables.setdefault(name, Timed(Path(sys.argv[1], name)))
+        table.seconds = []
+        getattr(table, what)()
+        print(json.dumps(table.seconds), flush=True)
+    for table in tables.values():
+        table.store.close()

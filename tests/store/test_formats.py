@@ -1,0 +1,118 @@
+"""The fixtures are what a release stored and showed. They are never made again."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from companion.archive.games import Archive
+from companion.referee import commands as do
+from companion.referee.view import view
+from companion.store.database import MIGRATIONS
+from companion.table import Table
+from tests.support.tables import as_json, play_round
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+FORMATS = sorted(path.stem for path in FIXTURES.glob("format-*.sql"))
+WITH_A_QUESTION = [name for name in FORMATS if name != "format-1"]
+
+
+@pytest.fixture
+def stored(data):
+    """Puts that database in the data folder, and gives what it must show."""
+
+    def load(name):
+        data.mkdir()
+        with closing(sqlite3.connect(data / "games.sqlite3")) as db:
+            db.executescript((FIXTURES / f"{name}.sql").read_text(encoding="utf-8"))
+        text = (FIXTURES / f"{name}.json").read_text(encoding="utf-8")
+        return json.loads(text.replace("\N{EMPTY SET}1", "Deleted 1"))
+
+    return load
+
+
+def as_then(now, then):
+    """Without the keys that were added since."""
+    now = as_json(now)
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: as_then(now[key], value) for key, value in then.items()}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(as_then, now, then))
+    return now
+
+
+def past(store):
+    archive = Archive(store, Table(store))
+    games = archive.games().games
+    return {
+        "statistics": archive.statistics().players,
+        "history": games,
+        "records": {one.game: archive.record(one.game).decode() for one in games},
+        "recaps": {one.game: archive.recap(one.game) for one in games if one.recap},
+        "rule-sets": store.kept("rule-sets"),
+        "views": {seq: view(store.row(seq), seq) for seq in range(1, store.seq + 1)},
+    }
+
+
+def test_there_is_a_database_of_every_format():
+    assert {int(name.split("-")[1]) for name in FORMATS} == set(range(1, len(MIGRATIONS) + 1))
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_released_format_opens_with_the_same_results(name, stored, data, reopen):
+    expected, store = stored(name), reopen(data)
+    for shown in expected["views"].values():
+        if shown["verdict"] and "notices" in shown:  # "Nobody pays" no longer stands beside a verdict
+            shown["notices"] = [notice for notice in shown["notices"] if notice["kind"] != "round-voided"]
+    for part, now in past(store).items():
+        if part in expected:
+            assert as_then(now, expected[part]) == expected[part]
+    assert (store.saving, store.restored) == (True, False)
+    assert store._disk.db.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS),)
+
+
+def test_a_roll_that_the_first_release_sealed_is_judged(stored, data, reopen):
+    expected = stored("format-1")
+    assert Table(reopen(data)).submit(do.Lift()).verdict.roll == expected["sealed"]
+
+
+@pytest.mark.parametrize("name", WITH_A_QUESTION)
+def test_an_open_question_is_shown_and_takes_either_answer_with_a_restart_at_every_move(name, stored, data, reopen):
+    expected, store = stored(name), reopen(data)
+    asked = expected["views"][str(store.seq)]["question"]
+    assert (asked["kind"], as_then(Table(store).view.question, asked)) == ("whose-roll", asked)
+    for command, shown in expected["then"]:
+        Table(store).post(json.dumps({"do": command}).encode())
+        store.close()
+        store = reopen(data)
+        assert as_then(view(store.head, store.seq), shown) == shown
+
+
+@pytest.mark.parametrize("name", WITH_A_QUESTION)
+def test_a_game_that_spans_the_upgrade_is_whole_in_the_history_and_in_the_backup(name, stored, data, reopen):
+    stored(name)
+    table = Table(store := reopen(data))
+    table.submit(do.Assign("Cat", entry=table.view.question.entry)), table.submit(do.Lift())
+    play_round(table, (31, 65))
+    table.submit(do.End())
+    before = past(store)
+    assert (before["history"][0].rounds, sum(one.penalties for one in table.view.players)) == (3, 3)
+    store.back_up(), store.close()
+    (data / "games.sqlite3").unlink()
+    assert past(reopen(data)) == before
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_player_is_deleted_from_old_games_and_the_others_keep_their_counts(name, stored, data, reopen):
+    stored(name)
+    table = Table(store := reopen(data))
+    table.submit(do.End())
+    store.back_up()
+    others = [one for one in past(store)["statistics"] if one.name != "Ann"]
+    Archive(store, table).forget("Ann")
+    assert [path.name for path in data.iterdir() if path.is_file() and b'"Ann"' in path.read_bytes()] == []
+    store.close()
+    after = past(reopen(data))
+    assert (after["statistics"], "\N{EMPTY SET}" in repr(after)) == (others, False)
