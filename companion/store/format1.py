@@ -81,7 +81,8 @@ def upgrade(old: OldRow, done: dict[int, Row]) -> Row:
     state = State(booked, names, named, 1, exposed, row.state.lifted)
     move = old.back["move"] if old.back else {}
     back = Back(Act(move["do"], ids(move.get("player")), move.get("value")), old.back["to"]) if old.back else None
-    return replace(row, back=back, state=state, written=(*row.written, *corrections))
+    command = command if isinstance(command, do.New) else row.command  # with no switch that came later
+    return replace(row, back=back, command=command, state=state, written=(*row.written, *corrections))
 
 
 def _name(name: str) -> str | int:

@@ -1,9 +1,9 @@
 """What the three tables hold, and writing it. The database, its backup and a restored file are all written here."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
-from zlib import crc32
 
 import msgspec
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ from companion.store.format1 import OldRow
 _ROW = msgspec.json.Decoder(tuple[Back | None, Command, tuple[State, Act, int, tuple[Line, ...]]])
 _OLD_ROW = msgspec.json.Decoder(OldRow)
 _STANDARD = msgspec.to_builtins(Rules())
+_LONGEST_PLAIN = 500  # bytes of a state. A longer one repeats itself, and is stored compressed, as a BLOB.
 _REVISION = "revision"  # the key in `kept` that holds [revision, checksum of the rest]
 
 
@@ -39,8 +40,15 @@ class StoredRow(NamedTuple):
         }
         timeline = replace(timeline, start=replace(timeline.start, rules=rules))
         state = replace(state, timeline=timeline, names=state.names if state.named == row.seq else ())
-        columns = row.back, row.command, (state, row.act, row.unwritten, row.written)
-        return cls(row.seq, row.game, row.parent, *map(msgspec.json.encode, columns))
+        outcome = msgspec.json.encode((state, row.act, row.unwritten, row.written))
+        if len(outcome) > _LONGEST_PLAIN:
+            packer = zlib.compressobj(level=1, wbits=11, memLevel=4)  # small tables take less time to set up
+            outcome = packer.compress(outcome) + packer.flush()
+        return cls(row.seq, row.game, row.parent, *map(msgspec.json.encode, (row.back, row.command)), outcome)
+
+    @property
+    def is_packed(self) -> bool:
+        return not self.state.startswith((b"[", b"{"))
 
     def decode(self) -> Row | OldRow | None:
         try:
@@ -48,13 +56,14 @@ class StoredRow(NamedTuple):
                 return _OLD_ROW.decode(
                     b"[%d,%d,%b,%b,%b,%b]" % (*self[:2], msgspec.json.encode(self.parent), *self[3:])
                 )
-            back, command, outcome = _ROW.decode(b"[%b,%b,%b]" % self[3:])
-        except (msgspec.DecodeError, UnicodeDecodeError):
+            state = zlib.decompress(self.state) if self.is_packed else self.state
+            back, command, outcome = _ROW.decode(b"[%b,%b,%b]" % (self.back, self.command, state))
+        except (msgspec.DecodeError, UnicodeDecodeError, zlib.error):
             return None
         return Row(self.seq, self.game, self.parent, back, command, *outcome)
 
     def checksum(self) -> int:
-        return crc32(b"%a %b %b %b" % (self[:3], *self[3:]))
+        return zlib.crc32(b"%a %b %b %b" % (self[:3], *self[3:]))
 
 
 class GameEntry(NamedTuple):
@@ -91,14 +100,15 @@ class Kept(NamedTuple):
         return Kept(max(self.revision, 0) + 1, self.values | msgspec.json.decode(msgspec.json.encode(values)))
 
     def checksum(self) -> int:
-        return crc32(msgspec.json.encode((self.revision, sorted(self.values.items()))))
+        return zlib.crc32(msgspec.json.encode((self.revision, sorted(self.values.items()))))
 
 
 def write_rows(db: sqlite3.Connection, rows: Iterable[StoredRow], started: Mapping[int, int]) -> None:
     """New rows, or new versions of old ones. Either way their game's summary no longer holds."""
     heads = {}
     for row in rows:
-        db.execute("REPLACE INTO rows VALUES (?, ?, ?, CAST(? AS TEXT), CAST(? AS TEXT), CAST(? AS TEXT))", row)
+        state = "?" if row.is_packed else "CAST(? AS TEXT)"
+        db.execute(f"REPLACE INTO rows VALUES (?, ?, ?, CAST(? AS TEXT), CAST(? AS TEXT), {state})", row)
         heads[row.game] = row.seq
     db.executemany(
         "INSERT INTO games VALUES (?, ?, ?, NULL) "

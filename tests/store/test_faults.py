@@ -128,6 +128,19 @@ def test_a_garbled_latest_row_that_was_not_backed_up_costs_that_row_alone(table,
     assert (again.seq, again.restored, again.moves_lost, again.saving) == (seq - 1, True, True, True)
 
 
+def test_a_garbled_long_row_is_noticed_though_it_was_not_backed_up(table, store, data, reopen):
+    start(table, preset="mexicali")
+    for _ in range(8):
+        roll(table, 43), table.submit(do.Bid(54))
+    seq = store.seq
+    store.close()
+    with closing(sqlite3.connect(data / "games.sqlite3")) as db, db:
+        [packed] = db.execute("SELECT state FROM rows WHERE seq = ?", (seq,)).fetchone()
+        db.execute("UPDATE rows SET state = ? WHERE seq = ?", (packed[:99] + b"xx" + packed[101:], seq))
+    again = reopen(data)
+    assert (again.seq, again.restored, again.moves_lost, again.saving) == (seq - 1, True, True, True)
+
+
 def test_a_game_that_is_garbled_in_both_files_hides_no_other(table, store, data):
     play_games(table, 2)
     run_sql(data / "games.sqlite3", "UPDATE rows SET state = '{' WHERE seq = 2")

@@ -1,3 +1,4 @@
+import random
 from contextlib import closing
 from pathlib import Path
 
@@ -9,7 +10,9 @@ from companion.referee import commands as do
 from companion.store import DataLock, Store
 from companion.store.database import MIGRATIONS
 from companion.store.photos import Photos
+from companion.store.tables import StoredRow
 from companion.table import Table
+from tests.support import chance
 from tests.support.tables import notices, play_round, roll, start
 
 
@@ -32,6 +35,30 @@ def test_a_restart_resumes_with_the_sealed_roll_its_photo_and_undo(table, store,
         assert (resumed.submit(do.Lift()).verdict.roll, resumed.photo()) == (54, b"jpeg")
         resumed.submit(do.Undo())
         assert resumed.submit(do.Undo()).bid is None
+
+
+def test_a_usual_game_of_170_moves_takes_at_most_91_kb(table, store, data):
+    rng, games = random.Random(1), 5
+    for _ in range(games):
+        last = start(table, ["Ann", "Ben", "Cat", "Dan"], lives=12).seq + 169
+        while (view := table.view).seq < last:
+            if "bid" in view.actions:
+                table.submit(do.Bid(rng.choice(view.bids[:3])))
+            elif view.bid and (not view.bids or len(view.trail) >= rng.randint(1, 5)):
+                table.submit(do.Lift())
+            else:
+                table.sight(chance.dice(rng), None, shaken=True)
+    store.close()
+    assert (data / "games.sqlite3").stat().st_size / games <= 91_000
+
+
+def test_a_move_takes_no_more_room_however_long_its_round_has_lasted(table, store):
+    start(table, preset="mexicali")
+    for _ in range(300):
+        roll(table, 43), table.submit(do.Bid(54))
+    early, late = (StoredRow.of(store.row(seq)) for seq in (301, 601))
+    assert (late.is_packed, len(late.state) < 1.1 * len(early.state) < 1000) == (True, True)
+    assert store.row(601) == store.head
 
 
 def test_a_newer_database_is_refused_and_left_alone(store, data):
