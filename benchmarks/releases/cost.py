@@ -1,17 +1,18 @@
-"""The time and the room that a stored move takes, against the latest release. They take turns, to meet the same load."""
+"""A stored move's time and room, against the latest release. The two take turns, so that both meet the same load."""
 
 import json
 import tempfile
 from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
-from statistics import mean, median
+from statistics import median
 
 from benchmarks.releases.unpack import CHECKOUT, RELEASES, start, unpack
 
-GAMES = 40
+GAMES = 20
 STRETCHES = 100  # of 50 turns
 EARLY, COMPARED = 2, 10  # the stretches from the 100th turn on are set against the last
+TITLES = {"usual": "Usual games", "early": "Mexicali, turns 100 to 600", "late": "Mexicali, turns 4,500 to 5,000"}
 
 
 def main(scratch: Path) -> None:
@@ -32,19 +33,11 @@ def main(scratch: Path) -> None:
                 play(table, "mexicali", counts=False)
         for table in ("early", "late") * COMPARED:
             play(table, "mexicali")
-    for table, title in (
-        ("usual", "A usual game"),
-        ("early", "Mexicali, turns 100-600"),
-        ("late", "turns 4,500-5,000"),
-    ):
-        for average in (median, mean):
-            then, now = (average(seconds[table, name]) * 1000 for name in codes)
-            print(f"{title}, {average.__name__} move: {now:.2f} ms against {then:.2f} ms; ratio {now / then:.2f}")
+    for table, title in TITLES.items():
+        then, now = (median(seconds[table, name]) * 1000 for name in codes)
+        print(f"{title}: the median move takes {now:.2f} ms against {then:.2f} ms; ratio {now / then:.2f}")
     print(f"Late against early: {median(seconds['late', 'today']) / median(seconds['early', 'today']):.2f}")
-    for table, count, unit in (
-        ("usual", GAMES, f"a game of {len(seconds['usual', 'today']) // GAMES} moves"),
-        ("late", 5000, "a turn of Mexicali"),
-    ):
+    for table, count, unit in (("usual", GAMES, "a usual game"), ("late", STRETCHES * 50, "a turn of Mexicali")):
         then, now = ((scratch / name / table / "games.sqlite3").stat().st_size / count / 1000 for name in codes)
         print(f"The database grows by {now:.1f} kB for {unit}, against {then:.1f} kB; ratio {now / then:.2f}")
 

@@ -194,6 +194,11 @@ KINDS = [
         lambda one: one.about in (*PLAY, *OFFERS) and mended_without_a_camera(one),
     ),
     Kind(
+        "After `next`, both of the next player's rolls are used up",
+        "They were offered a third",
+        lambda one: one.about == "rolls" and one.new > one.old and has(one, "next"),
+    ),
+    Kind(
         "A record says which rolls it withholds",
         SECOND_RELEASE,
         lambda one: one.about == "record" and is_first_release(one) and without(one.new, "withheld") == one.old,

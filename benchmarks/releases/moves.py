@@ -29,27 +29,25 @@ class Timed:
         self.table.submit(command) if command else self.table.sight(dice, None, shaken=True)
         self.seconds.append(time.perf_counter() - began)
 
-    def turn(self, bid):
-        self.timed(None)
-        self.timed(commands.Bid(bid))
-
     def usual(self):
         """A game of Mia with one to five small raises a round, ended at that many moves."""
         last = self.store.seq + USUAL_MOVES
-        self.timed(commands.New(PLAYERS, {"lives": 9}))
-        while self.store.seq < last - 2 and not self.table.view.over:
-            view = self.table.view
-            if view.bid and (not view.bids or len(view.trail) >= self.rng.randint(1, 5)):
+        self.timed(commands.New(PLAYERS, {"lives": 12}))
+        while (view := self.table.view).seq < last:
+            if "bid" in view.actions:
+                self.timed(commands.Bid(self.rng.choice(view.bids[:3])))
+            elif view.bid and (not view.bids or len(view.trail) >= self.rng.randint(1, 5)):
                 self.timed(commands.Lift())
             else:
-                self.turn(self.rng.choice(view.bids[:3]))
+                self.timed(None)
 
     def mexicali(self):
         """More turns of a round that nobody ever lifts."""
         if not self.store.head:
             self.table.submit(commands.New(PLAYERS, "mexicali"))
         for _ in range(TURNS_AT_ONCE):
-            self.turn(54)
+            self.timed(None)
+            self.timed(commands.Bid(54))
 
 
 if __name__ == "__main__":
