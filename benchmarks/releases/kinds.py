@@ -81,7 +81,8 @@ def has_no_verdict(one: Difference) -> bool:
     return not one.views[-1]["verdict"] and one.about.startswith("statistics")
 
 
-def without(record: list[Json], *fields: str) -> list[Json]:
+def plain(record: list[Json]) -> list[Json]:
+    fields = ("withheld", "turned", "reason")
     return [{key: value for key, value in command.items() if key not in fields} for command in record]
 
 
@@ -199,9 +200,9 @@ KINDS = [
         lambda one: one.about == "rolls" and one.new > one.old and has(one, "next"),
     ),
     Kind(
-        "A record says which rolls it withholds",
+        "A record says which rolls it withholds, why one was not read, and that a die was turned",
         SECOND_RELEASE,
-        lambda one: one.about == "record" and is_first_release(one) and without(one.new, "withheld") == one.old,
+        lambda one: one.about == "record" and is_first_release(one) and plain(one.new) == plain(one.old),
     ),
     Kind(
         "A leaver has played the game, and a game in which nothing happened counts for nobody",
