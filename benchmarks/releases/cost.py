@@ -17,7 +17,7 @@ TITLES = {"usual": "Usual games", "early": "Mexicali, turns 100 to 600", "late":
 
 def main(scratch: Path) -> None:
     codes = {"release": unpack(RELEASES[-1], scratch), "today": CHECKOUT}
-    seconds = defaultdict[tuple[str, str], list[float]](list)
+    seconds = defaultdict[tuple[str, str], list[list[float]]](list)
     with ExitStack() as stack:
         tables = {name: stack.enter_context(start(code, "moves.py", scratch / name)) for name, code in codes.items()}
 
@@ -33,10 +33,13 @@ def main(scratch: Path) -> None:
                 play(table, "mexicali", counts=False)
         for table in ("early", "late") * COMPARED:
             play(table, "mexicali")
-    for table, title in TITLES.items():
-        then, now = (median(seconds[table, name]) * 1000 for name in codes)
-        print(f"{title}: the median move takes {now:.2f} ms against {then:.2f} ms; ratio {now / then:.2f}")
-    print(f"Late against early: {median(seconds['late', 'today']) / median(seconds['early', 'today']):.2f}")
+    for clock, measure in enumerate(("elapsed", "processor")):
+        ms = {key: median(move[clock] for move in moves) * 1000 for key, moves in seconds.items()}
+        print(f"The median move, in {measure} time:")
+        for table, title in TITLES.items():
+            then, now = (ms[table, name] for name in codes)
+            print(f"  {title}: {now:.2f} ms against {then:.2f} ms; ratio {now / then:.2f}")
+        print(f"  Late against early: {ms['late', 'today'] / ms['early', 'today']:.2f}")
     for table, count, unit in (("usual", GAMES, "a usual game"), ("late", STRETCHES * 50, "a turn of Mexicali")):
         then, now = ((scratch / name / table / "games.sqlite3").stat().st_size / count / 1000 for name in codes)
         print(f"The database grows by {now:.1f} kB for {unit}, against {then:.1f} kB; ratio {now / then:.2f}")

@@ -14,6 +14,7 @@ from companion.table import Table
 PLAYERS = ("Ann", "Ben", "Cat", "Dan")
 USUAL_MOVES = 170
 TURNS_AT_ONCE = 50
+CLOCKS = time.perf_counter, time.process_time
 
 
 class Timed:
@@ -25,9 +26,10 @@ class Timed:
         self.table.set_camera(None)
 
     def timed(self, command):
-        dice, began = (self.rng.randint(1, 6), self.rng.randint(1, 6)), time.perf_counter()
+        dice = self.rng.randint(1, 6), self.rng.randint(1, 6)
+        began = [clock() for clock in CLOCKS]
         self.table.submit(command) if command else self.table.sight(dice, None, shaken=True)
-        self.seconds.append(time.perf_counter() - began)
+        self.seconds.append([clock() - then for clock, then in zip(CLOCKS, began, strict=True)])
 
     def usual(self):
         """A game of Mia with one to five small raises a round, ended at that many moves."""
