@@ -251,3 +251,14 @@ def test_moves_that_a_full_disk_and_a_power_cut_cost_are_told_of(table, store, k
     play_round(table, (31, 65))
     again = reopen(killed())
     assert (again.seq, again.moves_lost, again.restored) == (saved, True, False)
+
+
+def test_a_game_whose_names_are_lost_in_both_files_goes_on_and_can_be_given_them_again(table, store, data, reopen):
+    start(table)
+    roll(table, 31), table.submit(do.Bid(65))
+    store.back_up(), store.close()
+    for name in ("games.sqlite3", "games.backup"):
+        run_sql(data / name, "UPDATE rows SET state = '[' WHERE seq = 1")
+    resumed = Table(reopen(data))
+    assert resumed.submit(do.Lift()).verdict.loser == "Deleted 1"
+    assert resumed.submit(do.Rename("Deleted 1", "Ann")).verdict.loser == "Ann"
