@@ -11,7 +11,7 @@ from vision.messages import Opened, Shown, Sighting, Uncovered
 from vision.reading import Face
 from vision.watcher.frames import Levels, Mask, Shot
 from vision.watcher.layouts import mean_size
-from vision.watcher.outline import Outline
+from vision.watcher.outline import Outline, middle_of_rim
 
 Opening = Literal["closed", "ajar", "off"]
 
@@ -51,10 +51,10 @@ class Lid:
         on_dice = self._near(dice, CORNERS)
         cup = self._dark_around(dice) & (closed.window_mask(on_dice.shape[::-1]) > 0)
         self._inside = cup & ~on_dice
-        x, y = _middle_of(cup)
-        mouth = cv2.circle(np.zeros(cup.shape, np.uint8), (x, y), round(MOUTH * self._die_size), (1,), -1)
-        self._mouth = mouth > 0
-        self._outline = Outline(closed, dice, CELL * complex(x + 0.5, y + 0.5), bare)
+        middle = middle_of_rim(closed, dice) or _middle_of(cup)
+        centre, radius = (int(middle.real / CELL), int(middle.imag / CELL)), round(MOUTH * self._die_size)
+        self._mouth = cv2.circle(np.zeros(cup.shape, np.uint8), centre, radius, (1,), -1) > 0
+        self._outline = Outline(closed, dice, middle, bare)
         self._opened_at = opened_at
         self._lit_at = -math.inf
         self._clear_at = math.inf  # since when the dice have lain open with nothing near
@@ -131,13 +131,13 @@ def _cells(shot: Shot) -> Levels:
     return np.asarray(cv2.resize(shot.quarter, size), np.float32)
 
 
-def _middle_of(area: Mask) -> tuple[int, int]:
-    """The point that is furthest from the area's edge. Holes in the area don't count."""
+def _middle_of(area: Mask) -> complex:
+    """The pixel that is furthest from the edge of an area of cells. Holes in the area don't count."""
     filled = np.zeros(area.shape, np.uint8)
     cv2.fillPoly(filled, cv2.findContours(area.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], (1,))
     depth = cv2.distanceTransform(np.pad(filled, 1), cv2.DIST_L2, 5)[1:-1, 1:-1]
     rows, columns = np.nonzero(depth >= depth.max() - 1)
-    return round(columns.mean()), round(rows.mean())
+    return CELL * complex(round(columns.mean()) + 0.5, round(rows.mean()) + 0.5)
 
 
 def _raised(levels: Levels, by: tuple[float, int]) -> Levels:

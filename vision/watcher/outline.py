@@ -4,21 +4,35 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.reading import Face
 from vision.watcher.frames import NOISE, SMALL, Levels, Mask, Shot
 from vision.watcher.layouts import mean_size
 
-RAYS, STEPS = 48, 32  # from the cup's middle, and along each
+Points = NDArray[np.complex128]  # in pixels of the frame
+
+RAYS = np.exp(2j * np.pi * np.arange(48) / 48)  # directions from the cup's middle
 
 # Radii, in die sizes
-NARROWEST, WIDEST = 1.0, 3.2  # of a cup's rim, or of the box's window
+NARROWEST, WIDEST = 1.0, 3.2  # between which a cup's rim, or the box's window, is met
+RIMS = np.linspace(1.6, 3.0, 8)  # that a cup may have
+OFF_CENTRE = np.linspace(-1.8, 1.8, 13)  # by which its middle may lie beside that of the dice
 NEAR = 5  # around the cup's middle
 PIPS, DIE = 0.35, 1.0  # around a die's centre
 
 PLAIN = 2 * NOISE  # the least contrast of a rim whose going says anything
 FADED = 0.4  # the share of the rim's contrast that the ceiling's beams and lamps stay under
 SPECK = 0.25  # square die sizes of new edges; a hand or a tipped cup has more
+
+
+def middle_of_rim(closed: Shot, dice: Sequence[Face]) -> complex | None:
+    """The centre of the circle around the dice that has an edge most of the way round, if there is one."""
+    size = mean_size(dice)
+    middles = np.mean(_places(dice)) + size * np.add.outer(OFF_CENTRE, 1j * OFF_CENTRE).ravel()
+    circles = np.add.outer(middles, size * np.outer(RIMS, RAYS[::2]))
+    contrasts = np.minimum(_sample(_edges(closed, dice), closed, circles), PLAIN).mean(axis=2).max(axis=1)
+    return complex(middles[contrasts.argmax()]) if contrasts.max() > NOISE else None
 
 
 class Outline:
@@ -28,52 +42,61 @@ class Outline:
     """
 
     def __init__(self, closed: Shot, dice: Sequence[Face], middle: complex, bare: Sequence[Shot]) -> None:
-        self._middle, self._die_size = middle, mean_size(dice)
-        self._across, self._down = SMALL[0] / closed.width, SMALL[1] / closed.height
-        steps = np.linspace(NARROWEST, WIDEST, STEPS) * self._die_size
-        rays = middle + np.outer(np.exp(2j * np.pi * np.arange(RAYS) / RAYS), steps)
-        self._rays = np.dstack([rays.real * self._across - 0.5, rays.imag * self._down - 0.5]).astype(np.float32)
-        self._near, self._cup = self._discs([middle], NEAR), self._discs([middle], WIDEST)
-        edges = self._edges(closed, dice)
+        size = mean_size(dice)
+        self._middle, self._reach = middle, WIDEST * size
+        self._rays = middle + np.outer(RAYS, size * np.linspace(NARROWEST, WIDEST, 32))
+        self._near, self._cup = _discs(closed, [middle], NEAR * size), _discs(closed, [middle], self._reach)
+        self._speck = SPECK * size**2 * SMALL[0] * SMALL[1] / (closed.width * closed.height)
+        edges = _edges(closed, dice)
         known = np.maximum.reduce([edges, *(np.abs(shot.contrast) for shot in bare)])
         self._known = cv2.dilate(known, np.ones((3, 3), np.uint8))  # the box may be jogged
-        self._rim = self._all_round(edges)
-        self._pips = self._pip_contrast(closed, dice)
+        self._rim = self._all_round(edges, closed)
+        self._pips = _pip_contrast(closed, dice)
 
     def is_gone(self, shot: Shot, dice: Sequence[Face]) -> bool:
         """The rim has faded and the pips have not, as they would in failing light or focus."""
         if self._rim < PLAIN:
             return False
-        pips = min(self._pip_contrast(shot, dice), self._pips)
-        return self._all_round(self._edges(shot, dice)) * self._pips < FADED * self._rim * pips
+        pips = min(_pip_contrast(shot, dice), self._pips)
+        return self._all_round(_edges(shot, dice), shot) * self._pips < FADED * self._rim * pips
 
     def is_clear(self, shot: Shot, dice: Sequence[Face]) -> bool:
         """The dice lie where the cup stood, with nothing new near. A cup that still stands has new edges within."""
-        if any(abs(place - self._middle) > WIDEST * self._die_size for place in _places(dice)):
+        if any(abs(place - self._middle) > self._reach for place in _places(dice)):
             return False
-        edges = self._edges(shot, dice)
-        stands = self._all_round(edges) >= FADED * self._rim
+        edges = _edges(shot, dice)
+        stands = self._all_round(edges, shot) >= FADED * self._rim
         new = (edges - self._known > NOISE) & (self._near & ~self._cup if stands else self._near)
-        return bool(np.count_nonzero(new) < SPECK * self._die_size**2 * self._across * self._down)
+        return bool(np.count_nonzero(new) < self._speck)
 
-    def _edges(self, shot: Shot, dice: Sequence[Face]) -> Levels:
-        return np.asarray(np.abs(shot.contrast) * ~self._discs(_places(dice), DIE), np.float32)
-
-    def _all_round(self, edges: Levels) -> float:
+    def _all_round(self, edges: Levels, shot: Shot) -> float:
         """The contrast that most rays meet. A rim runs all round; a hand that comes or goes doesn't."""
-        along = cv2.remap(edges, self._rays[..., 0], self._rays[..., 1], cv2.INTER_LINEAR)
-        return float(np.sort(along.max(axis=1))[RAYS // 4])
+        return float(np.sort(_sample(edges, shot, self._rays).max(axis=1))[len(RAYS) // 4])
 
-    def _pip_contrast(self, shot: Shot, dice: Sequence[Face]) -> float:
-        """Of the plainest pip, however many there are."""
-        return float(np.abs(shot.contrast[self._discs(_places(dice), PIPS)]).max(initial=0))
 
-    def _discs(self, centres: Sequence[complex], radius: float) -> Mask:
-        axes = round(radius * self._die_size * self._across), round(radius * self._die_size * self._down)
-        mask = np.zeros(SMALL[::-1], np.uint8)
-        for at in centres:
-            cv2.ellipse(mask, (round(at.real * self._across), round(at.imag * self._down)), axes, 0, 0, 360, (1,), -1)
-        return mask > 0
+def _edges(shot: Shot, dice: Sequence[Face]) -> Levels:
+    return np.asarray(np.abs(shot.contrast) * ~_discs(shot, _places(dice), DIE * mean_size(dice)), np.float32)
+
+
+def _pip_contrast(shot: Shot, dice: Sequence[Face]) -> float:
+    """Of the plainest pip, however many there are."""
+    return float(np.abs(shot.contrast[_discs(shot, _places(dice), PIPS * mean_size(dice))]).max(initial=0))
+
+
+def _sample(edges: Levels, shot: Shot, points: Points) -> Levels:
+    rows = points.reshape(len(points), -1)
+    x, y = rows.real * SMALL[0] / shot.width - 0.5, rows.imag * SMALL[1] / shot.height - 0.5
+    levels = cv2.remap(edges, x.astype(np.float32), y.astype(np.float32), cv2.INTER_LINEAR)
+    return np.asarray(levels, np.float32).reshape(points.shape)
+
+
+def _discs(shot: Shot, centres: Sequence[complex], radius: float) -> Mask:
+    """A mask for the small copy, from pixels of the frame."""
+    across, down = SMALL[0] / shot.width, SMALL[1] / shot.height
+    mask, axes = np.zeros(SMALL[::-1], np.uint8), (round(radius * across), round(radius * down))
+    for at in centres:
+        cv2.ellipse(mask, (round(at.real * across), round(at.imag * down)), axes, 0, 0, 360, (1,), -1)
+    return mask > 0
 
 
 def _places(dice: Sequence[Face]) -> list[complex]:
