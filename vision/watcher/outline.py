@@ -31,7 +31,7 @@ def middle_of_rim(closed: Shot, dice: Sequence[Face]) -> complex | None:
     size = mean_size(dice)
     middles = np.mean(_places(dice)) + size * np.add.outer(OFF_CENTRE, 1j * OFF_CENTRE).ravel()
     circles = np.add.outer(middles, size * np.outer(RIMS, RAYS[::2]))
-    contrasts = np.minimum(_sample(_edges(closed, dice), closed, circles), PLAIN).mean(axis=2).max(axis=1)
+    contrasts = np.minimum(_sample(_edges(closed, dice, size), closed, circles), PLAIN).mean(axis=2).max(axis=1)
     return complex(middles[contrasts.argmax()]) if contrasts.max() > NOISE else None
 
 
@@ -42,29 +42,29 @@ class Outline:
     """
 
     def __init__(self, closed: Shot, dice: Sequence[Face], middle: complex, bare: Sequence[Shot]) -> None:
-        size = mean_size(dice)
-        self._middle, self._reach = middle, WIDEST * size
+        self._middle = middle
+        self._size = size = mean_size(dice)  # kept, as a later reading may take the blurred cup itself for a die
         self._rays = middle + np.outer(RAYS, size * np.linspace(NARROWEST, WIDEST, 32))
-        self._near, self._cup = _discs(closed, [middle], NEAR * size), _discs(closed, [middle], self._reach)
+        self._near, self._cup = _discs(closed, [middle], NEAR * size), _discs(closed, [middle], WIDEST * size)
         self._speck = SPECK * size**2 * SMALL[0] * SMALL[1] / (closed.width * closed.height)
-        edges = _edges(closed, dice)
+        edges = _edges(closed, dice, size)
         known = np.maximum.reduce([edges, *(np.abs(shot.contrast) for shot in bare)])
         self._known = cv2.dilate(known, np.ones((3, 3), np.uint8))  # the box may be jogged
         self._rim = self._all_round(edges, closed)
-        self._pips = _pip_contrast(closed, dice)
+        self._pips = _pip_contrast(closed, dice, size)
 
     def is_gone(self, shot: Shot, dice: Sequence[Face]) -> bool:
         """The rim has faded and the pips have not, as they would in failing light or focus."""
         if self._rim < PLAIN:
             return False
-        pips = min(_pip_contrast(shot, dice), self._pips)
-        return self._all_round(_edges(shot, dice), shot) * self._pips < FADED * self._rim * pips
+        pips = min(_pip_contrast(shot, dice, self._size), self._pips)
+        return self._all_round(_edges(shot, dice, self._size), shot) * self._pips < FADED * self._rim * pips
 
     def is_clear(self, shot: Shot, dice: Sequence[Face]) -> bool:
         """The dice lie where the cup stood, with nothing new near. A cup that still stands has new edges within."""
-        if any(abs(place - self._middle) > self._reach for place in _places(dice)):
+        if any(abs(place - self._middle) > WIDEST * self._size for place in _places(dice)):
             return False
-        edges = _edges(shot, dice)
+        edges = _edges(shot, dice, self._size)
         stands = self._all_round(edges, shot) >= FADED * self._rim
         new = (edges - self._known > NOISE) & (self._near & ~self._cup if stands else self._near)
         return bool(np.count_nonzero(new) < self._speck)
@@ -74,13 +74,13 @@ class Outline:
         return float(np.sort(_sample(edges, shot, self._rays).max(axis=1))[len(RAYS) // 4])
 
 
-def _edges(shot: Shot, dice: Sequence[Face]) -> Levels:
-    return np.asarray(np.abs(shot.contrast) * ~_discs(shot, _places(dice), DIE * mean_size(dice)), np.float32)
+def _edges(shot: Shot, dice: Sequence[Face], size: float) -> Levels:
+    return np.asarray(np.abs(shot.contrast) * ~_discs(shot, _places(dice), DIE * size), np.float32)
 
 
-def _pip_contrast(shot: Shot, dice: Sequence[Face]) -> float:
+def _pip_contrast(shot: Shot, dice: Sequence[Face], size: float) -> float:
     """Of the plainest pip, however many there are."""
-    return float(np.abs(shot.contrast[_discs(shot, _places(dice), PIPS * mean_size(dice))]).max(initial=0))
+    return float(np.abs(shot.contrast[_discs(shot, _places(dice), PIPS * size)]).max(initial=0))
 
 
 def _sample(edges: Levels, shot: Shot, points: Points) -> Levels:
