@@ -35,6 +35,7 @@ IN_SIGHT = 0.15  # that the dice must leave free
 ALL_LIT = 0.8  # of that; a flap or a tipped cup lights half at most
 
 AS_BRIGHT = 0.7  # as the rest of the picture, is an open mouth; light that leaks into a cup is dimmer than the room
+DIMMED = 0.6  # the room's gain as a share of the dice's, under which its lights have gone out; party lights swing less
 
 
 class Lid:
@@ -62,7 +63,7 @@ class Lid:
 
     def watch(self, shot: Shot, dice: Sequence[Face], now: float) -> list[Sighting]:
         opening = self._opening(shot, dice)
-        if opening != "off" or not self._outline.is_clear(shot, dice):
+        if opening != "off" or not self._outline.is_clear(shot, dice) or self._has_dimmed(shot, dice):
             self._clear_at = math.inf
         elif self._clear_at > now or now - self._lit_at > UNSEEN:
             self._clear_at = now
@@ -100,8 +101,7 @@ class Lid:
         if self._outline.is_gone(shot, dice) and (self._is_off or self._outline.is_clear(shot, dice)):
             return "off"
         # A change of exposure shows in the dice, or in the rest of the picture where the dice are blown out.
-        gains = (cells + 1) / (self._closed + 1)
-        closed = self._closed * max(_median(gains[::3, ::3]), _median(gains[self._near(dice, FACE)]))
+        closed = self._closed * max(self._gains(cells, dice))
         mouth = self._mouth & self._inside & ~self._near(dice, CORNERS)
         is_in_sight = np.count_nonzero(mouth) > IN_SIGHT * np.count_nonzero(self._mouth)
         is_bright = _median(cells[mouth]) > AS_BRIGHT * _median(cells[::3, ::3])
@@ -110,6 +110,16 @@ class Lid:
         spots = (cells > _raised(closed, PLAINLY_LIT)) & self._inside & ~self._near(dice, SIDES)
         glint = max(round(GLINT * self._die_size), 2)
         return "ajar" if cv2.erode(spots.astype(np.uint8), np.ones((glint, glint), np.uint8)).any() else "closed"
+
+    def _has_dimmed(self, shot: Shot, dice: Sequence[Face]) -> bool:
+        """A dark cup fades into a room that goes dark, as if it had been taken off."""
+        of_room, of_dice = self._gains(_cells(shot), dice)
+        return of_room < DIMMED * of_dice
+
+    def _gains(self, cells: Levels, dice: Sequence[Face]) -> tuple[float, float]:
+        """The factors by which most of the picture and the dice are brighter than with the cup closed."""
+        gains = (cells + 1) / (self._closed + 1)
+        return _median(gains[::3, ::3]), _median(gains[self._near(dice, FACE)])
 
     def _dark_around(self, dice: Sequence[Face]) -> Mask:
         """The dice and the dark area that they lie in. On a bare sheet of glass, the room around it is brighter."""

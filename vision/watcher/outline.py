@@ -1,6 +1,7 @@
 """Tells a cup that has gone from one that is tipped or held, by the sharp edges around the place where it stood."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ from vision.reading import Face
 from vision.watcher.frames import NOISE, SMALL, Levels, Mask, Shot
 from vision.watcher.layouts import mean_size
 
-Points = NDArray[np.complex128]  # in pixels of the frame
+Points = NDArray[np.complexfloating[Any, Any]]  # in pixels of the frame
 
 RAYS = np.exp(2j * np.pi * np.arange(48) / 48)  # directions from the cup's middle
 

@@ -215,13 +215,13 @@ def test_dice_that_were_never_rolled_are_not_shown():
     assert slides.hold(MIA) + slides.hold(OPEN, 3) == []
 
 
-def on_glass(room=120, cup=(320, 240), inside=30, hand=None, dice=MIA.dice):
+def on_glass(room=120, cup=(320, 240), inside=30, rim=200, hand=None, dice=MIA.dice):
     """Mia under an ordinary cup, with the room all round it. `cup` and `hand` are their places, if they are there."""
     backdrop = np.full((480, 640, 3), room, np.uint8)
     if hand:
         cv2.line(backdrop, hand, (640, 480), (60, 80, 110) if room > 60 else (150, 170, 210), 130)
     if cup:
-        cv2.circle(backdrop, cup, 170, (200, 200, 200), -1)
+        cv2.circle(backdrop, cup, 170, (rim,) * 3, -1)
         cv2.circle(backdrop, cup, 155, (inside,) * 3, -1)
     return photograph(radiance(Scene(replace(RIG, leds=0), dice), LINEAR[backdrop]), MIA, 0)
 
@@ -244,6 +244,12 @@ def test_an_ordinary_cup_that_stays_over_the_dice_shows_nothing(change):
     slides = Slides()
     assert slides.roll(on_glass(), on_glass(cup=None, dice=())) == [(Rolled, (2, 1))]
     assert (Shown, None) not in slides.hold(on_glass(**change), 4)
+
+
+def test_a_dark_cup_that_fades_into_a_darkened_room_shows_nothing():
+    slides = Slides()
+    assert slides.roll(on_glass(rim=30), on_glass(cup=None, dice=())) == [(Rolled, (2, 1))]
+    assert (Shown, None) not in slides.hold(on_glass(30, rim=30), 4)
 
 
 def test_a_lid_that_jogs_the_dice_as_it_comes_off_is_told_at_once(slides):
