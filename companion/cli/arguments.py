@@ -13,6 +13,7 @@ from platformdirs import user_data_path
 
 from companion.cli import memory
 from companion.errors import MiaError
+from hearing.terms import LANGUAGES
 
 if TYPE_CHECKING:
     from companion.app import Options
@@ -65,6 +66,10 @@ def _run(args: argparse.Namespace) -> int:
             from companion.cli import watch
 
             return watch.run(args.video, as_json=args.json, seen_from=args.seen_from, slow=args.slow)
+        case "listen":
+            from companion.cli import listen
+
+            return listen.run(args.sound, as_json=args.json, language=args.language, slow=args.slow)
         case _:
             from companion.cli import replay
 
@@ -112,6 +117,12 @@ def _parser() -> argparse.ArgumentParser:
         one.add_argument(
             "--from", dest="seen_from", choices=("below", "above"), default="below", help="where the camera is (below)"
         )
+
+    listen = command("listen", "hear the bids in a recording")
+    listen.add_argument("sound", type=Path, metavar="SOUND", help="a WAV, FLAC, Ogg or MP3 file")
+    listen.add_argument("--json", action="store_true", help="one line of JSON for each thing heard")
+    listen.add_argument("--language", type=str.lower, choices=LANGUAGES, default="en", help="default: %(default)s")
+    listen.add_argument("--slow", type=_factor, default=1, metavar="N", help="act as a processor N times slower")
 
     replay = command("replay", "judge a game's record")
     replay.add_argument("record", type=Path, metavar="RECORD")

@@ -1,0 +1,1 @@
+"""Sound in, values out. Knows no game, and never the dice."""

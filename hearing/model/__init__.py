@@ -1,0 +1,1 @@
+"""Whisper, fetched once and made small enough for a table."""
