@@ -10,14 +10,14 @@ from hearing.terms import RATE
 
 FRAME = RATE // 50  # samples; the lengths below are in frames of 20 ms
 ROOM = 400  # how far back the room's level is judged from
-LEAD = 18  # kept from before the voice began: the s of "six" has no pitch
-PAUSE = 18  # ends an utterance. Shorter ones come between "five" and "three".
-TAIL = 12  # kept of that pause
+LEAD = 20  # kept from before the voice began: the s of "six" has no pitch
+PAUSE = 20  # ends an utterance. Shorter ones come between "five" and "three".
+TAIL = 17  # kept of that pause
 LONGEST = 250  # then it is cut at a quiet moment
 LEAST_VOICED = 4
 
 ROOM_SHARE = 0.3  # the room's level is the one that this share of the frames stays under
-STANDS_OUT, GOES_ON = 10, 7.5  # decibels above the room for a voice to begin, and to go on
+STANDS_OUT, GOES_ON = 8, 5.5  # decibels above the room for a voice to begin, and to go on
 ECHO = 24  # decibels below its own peak at which a voice is only its echo
 FAINTEST = -70  # decibels below full scale
 PITCHED = 0.5  # how like itself a voice is, one period later. Dice are less so.
