@@ -15,6 +15,7 @@ from typing import Any
 from companion.archive.games import Archive
 from companion.box import system
 from companion.box.box import Box
+from companion.box.microphone import Microphone
 from companion.box.panel import mock_pins, real_pins
 from companion.box.presses import Chords
 from companion.box.setup import Setup
@@ -25,6 +26,7 @@ from companion.errors import BadInput, MiaError, StorageError
 from companion.player import PiPlayer
 from companion.store import DataLock, Store
 from companion.table import Table
+from hearing.process import ListeningProcess
 from vision.worker.supervisor import CameraProcess
 from web.app import create_app
 from web.pairing import Pairing
@@ -62,6 +64,8 @@ class Referee:
         self.mock_pins: Any = mock_pins() if options.pins == "mock" else None
         self.player = PiPlayer(self.table, _pi_secret(store))
         self.camera = CameraProcess(self.settings.camera, Sightings(self.table, before_roll=self.player.hurry))
+        self.microphone = Microphone(self.table)
+        self.listener = self.microphone.listener = ListeningProcess(self.microphone.on_heard, self.microphone.on_fault)
         pins = self.settings.pins
         open_pins = None if options.pins == "none" else lambda: self.mock_pins or real_pins(pins.chip)
         chords = Chords(pair) if self.mock_pins else Chords(pair, system.power_off)
@@ -71,7 +75,7 @@ class Referee:
     def start(self, stops: ExitStack) -> None:
         has_camera = self.settings.camera.source != "none"
         self.table.set_camera("starting" if has_camera else "none")  # a restart is a gap in the view
-        for part in (self.box, self.camera, self.player):  # the box first: it lights the ring
+        for part in (self.box, self.camera, self.listener, self.player):  # the box first: it lights the ring
             stops.callback(part.stop)
             part.start()
 
@@ -102,6 +106,7 @@ class Service:
                 system.own_names() | {name.lower() for name in (*self.referee.settings.host_names, options.host)},
                 demo(self.referee) if demo else None,
                 key=self.referee.box.key,
+                microphone=self.referee.microphone,
                 shut_down=system.shut_down if system.can_shut_down() and not demo else None,
             )
             self.app = create_app(ports, self.pairing, streams)
@@ -126,6 +131,7 @@ class Service:
     def look_after(self) -> None:
         """Once a second. It waits its turn at the table, so the watchdog notices a table that hangs."""
         self._show_faults()
+        self.referee.microphone.look_after()
         self.archive.tonight_start.watch()
         system.tell_systemd("WATCHDOG=1")
 

@@ -110,7 +110,7 @@ class Table:
                 self._unused = self._unused and Unused(self._unused.after)  # it no longer shows what lies there
 
     def remark(self, remark: do.Remark) -> None:
-        """What else the camera saw, where the game has a use for it."""
+        """What else the camera saw, or what the microphone heard, where the game has a use for it."""
         with self._lock, suppress(Refused):
             self._accept(remark)
 
@@ -118,10 +118,16 @@ class Table:
         """Whether the dice are out of sight or in motion."""
         self._show(away=away)
 
+    def set_uncovered(self, uncovered: bool) -> None:
+        self._show(uncovered=uncovered)
+
+    def show_microphone(self, state: str) -> None:
+        self._show(microphone=state)
+
     def set_camera(self, fault: str | None) -> None:
         """A gap in the camera's view before the bid discards the reading."""
         with self._lock:
-            self._box = replace(self._box, camera=fault, away=False)
+            self._box = replace(self._box, camera=fault, away=False, uncovered=False)
             if fault:
                 self._unused = Unused(self._store.seq)
                 self._use_unused_look()
@@ -206,7 +212,7 @@ class Table:
         store, before = self._store, self._store.head
         facts = Facts(self._box.camera is not None, self._box.away, store.kept("pictured") or 0, self._house)
         row = advance(before, live.complete(before, command, facts), store.seq + 1, store.row)
-        if before and isinstance(command, do.Shown) and row.state == before.state:
+        if before and isinstance(command, do.Shown | do.Heard) and row.state == before.state:
             return self.view
         store.append(row, photo)
         if isinstance(command, do.Stand):

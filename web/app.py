@@ -9,10 +9,10 @@ from werkzeug.exceptions import HTTPException
 from web import guard
 from web.pairing import Pairing
 from web.ports import Ports
-from web.routes import demo, devices, keys, past, play, reply, rules, setup
+from web.routes import demo, devices, keys, past, play, reply, rules, setup, sound
 from web.streams import Streams
 
-_STATUS = {"malformed": 400, "not-found": 404}
+_STATUS = {"malformed": 400, "not-found": 404, "too-fast": 429}
 
 
 def create_app(ports: Ports, pairing: Pairing, streams: Streams, rate_limit: guard.RateLimit | None = None) -> Flask:
@@ -31,6 +31,8 @@ def create_app(ports: Ports, pairing: Pairing, streams: Streams, rate_limit: gua
     )
     if ports.key:
         app.register_blueprint(keys.blueprint(ports.key))
+    if ports.microphone:
+        app.register_blueprint(sound.blueprint(ports.microphone))
     if ports.demo:
         app.register_blueprint(demo.blueprint(ports.demo))
 

@@ -73,8 +73,9 @@ def install(app: Flask, pairing: Pairing, host_names: frozenset[str], rate_limit
             refuse(403, "wrong-host", "The table doesn't go by that name. Add it to host_names in settings.toml.")
         if request.origin is not None and request.origin.partition("://")[2].lower() != request.host.lower():
             refuse(403, "wrong-origin", "Another site may not use the table.")
-        if request.method == "POST" and request.mimetype != "application/json":
-            refuse(415, "not-json", "Send JSON, with Content-Type: application/json.")
+        wanted = "application/octet-stream" if request.path == "/api/sound" else "application/json"
+        if request.method == "POST" and request.mimetype != wanted:  # no other site's form can send either
+            refuse(415, "not-json", f"Send that with Content-Type: {wanted}.")
 
     def admit_watcher() -> None:
         """A refusal waits its turn too, since it costs nearly as much as an answer."""

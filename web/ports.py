@@ -51,6 +51,12 @@ class Setup(Protocol):
     def step(self, body: bytes) -> None: ...
 
 
+class Microphone(Protocol):
+    """Takes a page's sound."""
+
+    def post(self, sound: bytes, device: str, language: str, *, trial: bool) -> Json: ...
+
+
 class Demo(Protocol):
     """The cup that `mia demo` plays with."""
 
@@ -78,4 +84,5 @@ class Ports:
     host_names: frozenset[str] = frozenset()  # accepted besides localhost and IP addresses
     demo: Demo | None = None
     key: Callable[[bytes], None] | None = None  # takes the keys that stand in for the buttons
+    microphone: Microphone | None = None
     shut_down: Callable[[], None] | None = None  # None where the computer is not the table's to switch off

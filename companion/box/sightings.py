@@ -25,6 +25,8 @@ class Sightings:
         table.listen(self._follow)
 
     def __call__(self, sighting: Sighting) -> None:
+        if isinstance(sighting, Uncovered | Opened | Rolled):
+            self._table.set_uncovered(isinstance(sighting, Uncovered))
         match sighting:
             case Rolled(dice, reason, photo):
                 if self._turn_stands():

@@ -34,10 +34,10 @@ def roll(game: Game, roll: int, dice: Dice | None, *, counts: bool) -> Game:
     return throw(game if game.round.cup else grant_rule(game), roll, dice, counts=counts)
 
 
-def bid(game: Game, value: int | None, *, lower: bool = False) -> Game:
+def bid(game: Game, value: int | None, *, lower: bool = False, among: tuple[int, ...] = ()) -> Game:
     """Owning up, a social and a reverse take effect at once. If that takes a last life, the round ends there.
 
-    `lower` says that it is under the standing bid, should that be unknown.
+    `lower` says that it is under the standing bid, should that be unknown. With no value, it may be `among` a few.
     """
     rules, now, playing = game.rules, game.round, game.playing
     assert now.cup
@@ -45,7 +45,8 @@ def bid(game: Game, value: int | None, *, lower: bool = False) -> Game:
         _check_raise(game, value, bids_left(game))
     unknown = now.claim is not None and now.claim.value is None
     owned_up = value is not None and rules.owns_up(value, MIA if lower and unknown else to_beat(game))
-    claim = Claim(now.turn, now.turn, now.cup.roll, value, now.cup.dice, to_beat(game), unknown, owned_up)
+    claim = Claim(now.turn, now.turn, now.cup.roll, value, now.cup.dice, owned_up=owned_up)
+    claim = replace(claim, among=() if value else among, **_after(game))
     if rules.special(value) == "reverse":
         game = replace(game, direction=-game.direction)
     if owned_up:
@@ -71,12 +72,19 @@ def pass_on(game: Game, value: int | None) -> Game:
     if value is None:
         raise Refused("pass-value")
     _check_raise(game, value, passes_left(game))
-    return _stand(game, replace(passed, value=value, previous=to_beat(game), previous_unknown=claim.value is None))
+    return _stand(game, replace(passed, value=value, among=(), **_after(game)))
 
 
 def check_value(game: Game, value: int) -> None:
     if value not in game.rules.ranking:
         raise Refused("no-such-bid", value=value)
+
+
+def _after(game: Game) -> dict[str, object]:
+    """What a new claim knows of the standing one."""
+    claim = game.round.claim
+    unknown, among = (claim.value is None, claim.among) if claim else (False, ())
+    return {"previous": to_beat(game), "previous_unknown": unknown, "previous_among": among}
 
 
 def _check_raise(game: Game, value: int, allowed: tuple[int, ...]) -> None:

@@ -61,7 +61,7 @@ def lift(game: Game, told: Told) -> Game:
         claim = replace(claim, previous=previous, previous_unknown=False)
     game = take_part(game, lifter(game)).with_round(phase="lifted", claim=claim)
     possible = sorted(outcomes(game))
-    if not unknown(game) or (told.open and len(possible) == 1):
+    if not unknown(game) or (len(possible) == 1 and (told.open or claim.among or claim.previous_among)):
         return _judge(game, possible[0])
     return next((_judge(game, outcome) for outcome in possible if outcome.holds == told.holds), game)
 
@@ -73,11 +73,11 @@ def outcomes(game: Game) -> dict[Outcome, tuple[int, int]]:
     plain = [bid for bid in rules.raises(claim.previous) if not rules.leaves_nothing(bid)] or [MIA]
     found: dict[Outcome, tuple[int, int]] = {}
     for bid, roll in product(
-        [claim.value] if claim.value else plain, [value_of(claim.dice)] if claim.dice else rules.ranking
+        [claim.value] if claim.value else claim.among or plain, [value_of(claim.dice)] if claim.dice else rules.ranking
     ):
         cost = rules.true_21 if roll == MIA else rules.false_21 if bid == MIA else 1
         penalty, whole = (1, True) if cost == "whole-drink" else (cost, False)
-        for previous in (plain[0], bid) if claim.previous_unknown else (claim.previous,):
+        for previous in claim.previous_among or (plain[0], bid) if claim.previous_unknown else (claim.previous,):
             found.setdefault(Outcome(rules.bid_holds(bid, roll, previous), penalty, whole), (bid, roll))
     return found
 

@@ -1,6 +1,6 @@
 """What a player can do on their turn. Each function gives the game after the move, or raises Refused."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from companion.game import hidden, lift, open_rolls
 from companion.game.legal import objection
@@ -22,12 +22,12 @@ def roll(game: Game, roll: int, dice: Dice | None, *, counts: bool = True) -> Ga
     return (hidden.roll if game.round.phase == "bidding" else open_rolls.roll)(game, roll, dice, counts=counts)
 
 
-def move(game: Game, name: MoveName, value: int | None, told: lift.Told | None, *, lower: bool) -> Game:
-    """`value` is that of a bid or a pass. `told` goes with a lift, and `lower` with a bid."""
+def move(game: Game, name: MoveName, value: int | None, told: lift.Told | None = None, **unsure: Any) -> Game:
+    """`value` is that of a bid or a pass. `told` goes with a lift, and `unsure` is as for `hidden.bid`."""
     check(game, name)
     match name:
         case "bid":
-            return hidden.bid(game, value, lower=lower)
+            return hidden.bid(game, value, **unsure)
         case "believe":
             return game.with_round(believed=True)
         case "lift":

@@ -42,7 +42,7 @@ class Rules(Struct, frozen=True):
     stake: Literal["lives", "drinks", "pot", "points"] = "lives"
     ends: Literal["last-alive", "first-out"] = "last-alive"
     opener: Literal["loser", "lifter", "winner", "next"] = "loser"
-    bids: Literal["pressed", "spoken"] = "pressed"
+    bids: Literal["pressed", "spoken", "heard"] = "pressed"
     equal_bids: bool = False
     own_up: bool = False
     holds: Literal["at-least", "exact", "beats-previous"] = "at-least"
@@ -68,6 +68,11 @@ class Rules(Struct, frozen=True):
     @property
     def most_lives(self) -> int:
         return len(self.lives) if isinstance(self.lives, str) else MOST_LIVES
+
+    @property
+    def rolls_pass_the_turn(self) -> bool:
+        """Whether a bid that nobody registered is taken to have been said."""
+        return self.bids != "pressed" and self.rolls == 1
 
     def rank(self, value: int) -> int:
         return self.ranking.index(value)

@@ -63,6 +63,8 @@ class Claim(Listed, frozen=True, tag="bid"):
     previous_unknown: bool = False
     owned_up: bool = False
     passed: bool = False
+    among: tuple[int, ...] = ()  # what an unknown value is one of, if that much is known
+    previous_among: tuple[int, ...] = ()
 
 
 class Result(Listed, frozen=True):

@@ -82,6 +82,13 @@ class Shown(_Command, frozen=True):
     """The latest roll's dice lie open."""
 
 
+class Heard(_Command, frozen=True):
+    """That was said about the latest roll. None stands for something like a bid, but not surely one."""
+
+    bid: int | None = None
+    entry: int | None = None  # or about this roll, if it was recognised late
+
+
 class Opened(_Command, frozen=True):
     """After the bid the cup was opened or raised, and put back."""
 
@@ -259,7 +266,7 @@ class Undo(Mend, frozen=True):
     pictured: bool = False  # older records have this in place of `exposed`
 
 
-Remark = Back | Uncovered | Shown | Opened | Exposed  # by the camera
+Remark = Back | Uncovered | Shown | Heard | Opened | Exposed  # by the camera or the microphone
 Answer = Believe | Lift | Pass | Concede | Try
 Edit = Assign | Next | Previous | Carried | Confirm | Enter
 Play = Roll | See | Remark | Bid | Answer | Stand

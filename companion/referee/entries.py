@@ -59,6 +59,7 @@ class Move(_Entry, frozen=True):
     away: bool = False  # the dice were, so the next landing may belong before it
     early: bool = False  # and a roll was left, so it does unless the next move says otherwise
     lower: bool = False  # it owns up to less than a bid that was only spoken
+    heard: tuple[int, ...] = ()  # the values that the microphone took for this bid
 
 
 class Ruling(_Entry, frozen=True):
@@ -73,6 +74,7 @@ class Note(_Entry, frozen=True):
 
     kind: str
     player: int | None = None
+    value: int | None = None
 
 
 class Booking(_Entry, frozen=True):
@@ -96,7 +98,7 @@ def apply(game: Game, entry: Entry) -> Game:
         case Move() if entry.by_pi != is_pi_move(game, entry.do):
             raise Refused("pi-move")
         case Move():
-            return play.move(game, entry.do, entry.value, entry.told, lower=entry.lower)
+            return play.move(game, entry.do, entry.value, entry.told, lower=entry.lower, among=entry.heard)
         case Ruling():
             play.check(game, entry.command.do)
             return _rule(game, entry.command, entry.roll)

@@ -20,7 +20,7 @@ from companion.referee.timeline import Timeline, shared
 from companion.refusals import Refused
 
 Lookup = Callable[[int], Row | None]
-_REMARKS = ("back", "uncovered", "opened", "exposed", "shown")  # a `shown` that lifts is the act `lift`
+_REMARKS = ("back", "uncovered", "opened", "exposed", "shown", "heard")  # a `shown` that lifts is the act `lift`
 
 
 def advance(head: Row | None, command: do.Command, seq: int, lookup: Lookup) -> Row:
@@ -44,7 +44,7 @@ def advance(head: Row | None, command: do.Command, seq: int, lookup: Lookup) -> 
     row = replace(row, written=tuple(after.lines(same)), unwritten=sum(1 for _ in before.lines(same)))
     row = replace(row, act=replace(row.act, judged=after.verdict not in (None, before.verdict)))
     # A late answer's verdict is told, even if play has gone on meanwhile.
-    keeps_verdict = row.act.judged or row.act.do in ("undo", "see", *_REMARKS)
+    keeps_verdict = row.act.judged or (row.act.do in ("undo", "see", *_REMARKS) and not row.act.value)
     return replace(row, state=replace(row.state, timeline=after.trimmed(keeps_verdict=keeps_verdict)))
 
 
@@ -105,7 +105,8 @@ def _play(head: Row, command: do.InGame, seq: int) -> tuple[Row, Row]:
         if exposure.bid_on_by_the_pi(before) - exposure.bid_on_by_the_pi(after):
             state = replace(state, timeline=after.run([Ruling(do.Void())]), waiting=())
     # The camera's second looks and the Pi's turns are no steps of their own: undo goes back to a person's move.
-    back = head.back if by_pi or act.do in ("see", *_REMARKS) else Back(act, head.seq)
+    is_step = not (by_pi or act.do in ("see", *_REMARKS)) or (act.do == "heard" and act.value)
+    back = Back(act, head.seq) if is_step else head.back
     return head, Row(seq, head.game, head.seq, back, command, state, act)
 
 
@@ -114,6 +115,8 @@ def _move(state: State, command: do.Play | do.Edit | do.RuleMaking | do.Seating,
     before, later, latest = state.timeline, state.waiting, state.latest
     if isinstance(command, do.Lift) and command.entry is not None and not later:
         before, later = lifts.split_at_lift(before, command.entry)
+    elif isinstance(command, do.Heard) and any(roll.landing.id == command.entry for roll in before.rolls):
+        pass
     elif isinstance(command, do.Play) and (later or (isinstance(command, do.Roll) and legal.plays_on(before))):
         if len(later) >= waiting.MOST_WAITING:
             raise Refused("enter-first")
@@ -131,6 +134,11 @@ def _move(state: State, command: do.Play | do.Edit | do.RuleMaking | do.Seating,
 def _act(before: Timeline, after: Timeline, command: do.InGame) -> Act:
     if isinstance(command, do.Shown) and before.start.rules.lifts == "seen":
         command = lifts.as_lift(before) or command
+    if isinstance(command, do.Heard):  # it has a value only where it changed a bid
+        same = shared(before.entries, after.entries)
+        bid = next((roll for roll in after.rolls if (roll.ended_by or -1) >= same), None)
+        is_changed = bid and (before.game.round, before.game.score) != (after.game.round, after.game.score)
+        return Act("heard", bid.player, command.bid) if bid and is_changed else Act("heard")
     player = getattr(command, "player", legal.mover(before, command.do))
     if isinstance(command, do.Roll) and after.rolls:
         player = after.rolls[-1].player

@@ -25,8 +25,17 @@ def settled(timeline: Timeline) -> Timeline:
     return mends.give_to_previous(timeline, cup) if cup and bid and bid.early else timeline
 
 
+def unheard(timeline: Timeline) -> Timeline:
+    """Without a bid that has just been heard, so that a tap can take its place."""
+    index = timeline.before(len(timeline.entries))
+    move = timeline.move_at(index)
+    return timeline.until(index).run(timeline.entries[index + 1 :]) if index and move and move.heard else timeline
+
+
 def facing(timeline: Timeline, move: str) -> Game:
     """The game in which that move would be made."""
+    if move == "bid":
+        return unheard(timeline).game
     if move not in ANSWERS or not timeline.game.round.cup:
         return timeline.game
     cache = vars(timeline)
@@ -91,7 +100,7 @@ def objection(timeline: Timeline, move: str, *, blind: bool = False) -> Objectio
     match move:
         case "bid":
             untapped = game.rules.bids == "spoken" and not bids(game)
-            return "not-in-rules" if untapped else _before_a_bid(timeline, blind=blind)
+            return "not-in-rules" if untapped else _before_a_bid(unheard(timeline), blind=blind)
         case "roll" if plays_on(timeline):
             return None
         case "stand" if timeline.cup and timeline.cup.landing.apart:

@@ -52,7 +52,7 @@ def answer(timeline: Timeline, said: do.Enter) -> Timeline:
     if (lift_at := mends.lift_of(timeline)) is None:
         raise Refused("nothing-to-correct")
     told, asked = mends.told(timeline), timeline
-    for roll in timeline.rolls if timeline.start.rules.bids == "spoken" else ():
+    for roll in timeline.rolls if timeline.start.rules.rolls_pass_the_turn else ():
         if roll.index < lift_at and in_doubt(timeline, roll):
             asked = asked.changing(roll.index, settled=True)
     if told.holds is not None:  # a 21 that went with that answer goes with it

@@ -114,14 +114,14 @@ def _was_told_to_shake(timeline: Timeline) -> bool:
     cup = timeline.cup
     if cup is None or not cup.is_hidden or cup.landing.reason is None:
         return False
-    spoken = timeline.start.rules.bids == "spoken"
+    spoken = timeline.start.rules.rolls_pass_the_turn
     return cup.landing.reason == GAP or spoken or (not cup.landing.read and as_counted(cup).extra)
 
 
 def _may_follow_a_jostle(timeline: Timeline) -> bool:
     """After a verdict the lid goes back on and the cup to the opener, which can look like a roll."""
     now, rules = timeline.game.round, timeline.start.rules
-    hidden = now.phase == "bidding" and rules.bids != "spoken"
+    hidden = now.phase == "bidding" and not rules.rolls_pass_the_turn
     return bool(hidden and timeline.verdict and now.cup and now.cup.rolls == rules.rolls)
 
 

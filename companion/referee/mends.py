@@ -29,7 +29,7 @@ def give_to_next(timeline: Timeline, roll: Roll) -> Timeline:
     entries = list(timeline.entries)
     entries[roll.index] = replace(roll.landing, again=False, player=None)
     entries.insert(roll.index, _late_bid(timeline, entries, roll, next_player(roll)) or implied_move(roll.before))
-    return _retold(timeline, entries, roll, next_player(roll))
+    return rerun(timeline, entries, roll, next_player(roll))
 
 
 def give_to_previous(timeline: Timeline, roll: Roll) -> Timeline:
@@ -40,7 +40,7 @@ def give_to_previous(timeline: Timeline, roll: Roll) -> Timeline:
     entries = list(timeline.entries)
     entries[roll.index] = replace(entries[pressed], away=False, early=False)
     entries[pressed] = replace(roll.landing, excused=True, settled=True, player=None)
-    return _retold(timeline, entries, roll, timeline.games[pressed].round.turn)
+    return rerun(timeline, entries, roll, timeline.games[pressed].round.turn)
 
 
 def give_to(timeline: Timeline, roll: Roll, player: int) -> Timeline:
@@ -61,18 +61,18 @@ def give_to(timeline: Timeline, roll: Roll, player: int) -> Timeline:
     spare = [one for one in roll.turn[1 : roll.turn.index(roll)] if not (one.landing.free or one.landing.settled)]
     for one in spare[::-1][: round_the_table(roll.before, roll.player).index(player)]:
         entries.insert(one.index, implied_move(one.before))
-    return _retold(timeline, entries, roll, player)
+    return rerun(timeline, entries, roll, player)
 
 
 def drop(timeline: Timeline, roll: Roll) -> Timeline:
     """That landing was no roll. If its turn had no other, a person's bid goes with it."""
     entries, before = list(timeline.entries), timeline.before(roll.index)
-    spoken = timeline.move_at(before) if roll.before.rules.bids == "spoken" and roll.landing.seen else None
+    spoken = timeline.move_at(before) if roll.before.rules.rolls_pass_the_turn and roll.landing.seen else None
     if before is not None and spoken and spoken.implied and not spoken.value:
         # Nothing has sealed a spoken bid's dice, so those that lie there now count.
         entries[roll.index] = replace(roll.landing, again=True, settled=True, player=None)
         del entries[before]
-        return _retold(timeline, entries)
+        return rerun(timeline, entries)
     lift, bid = lift_of(timeline), timeline.move_at(roll.ended_by)
     if lift is not None and roll is lifted_roll(timeline):
         standing = roll.before.round.claim
@@ -81,22 +81,25 @@ def drop(timeline: Timeline, roll: Roll) -> Timeline:
     if roll.ended_by and bid and not bid.by_pi and len(roll.turn) == 1:
         del entries[roll.ended_by]
     del entries[roll.index]
-    return _retold(timeline, entries, roll)
+    return rerun(timeline, entries, roll)
 
 
 def change_bid(timeline: Timeline, index: int, value: int) -> Timeline:
-    """The Pi thinks again about a bid that it had believed."""
     said, entries = timeline.move_at(index), list(timeline.entries)
     if said is None or said.by_pi or index < first_mendable(timeline):
         raise Refused("nothing-to-correct")
     if said.value == value:
         raise Refused("no-change")
     note = [Note("bid-corrected", timeline.games[index].round.turn)] * bool(said.value)
-    answer = next((at for at in range(index + 1, len(entries)) if timeline.move_at(at)), None)
-    if answer and (move := timeline.move_at(answer)) and move.do == "believe":
-        del entries[answer]
-    entries[index : index + 1] = [*note, replace(said, value=value)]
-    return _retold(timeline, entries)
+    entries = without_belief(entries, index)
+    entries[index : index + 1] = [*note, replace(said, value=value, heard=())]
+    return rerun(timeline, entries)
+
+
+def without_belief(entries: list[Entry], index: int) -> list[Entry]:
+    """The Pi thinks again about the bid at that index, if it had believed it."""
+    answer = next((one for one in entries[index + 1 :] if isinstance(one, Move)), None)
+    return [one for one in entries if one is not answer] if answer and answer.do == "believe" else entries
 
 
 def tell(timeline: Timeline, **said: object) -> Timeline:
@@ -106,7 +109,7 @@ def tell(timeline: Timeline, **said: object) -> Timeline:
     assert lift and index is not None
     note = [Note("overruled")] * (timeline.games[index + 1].round.phase != "lifted")
     entries[index : index + 1] = [*note, replace(lift, told=replace(told(timeline), **said))]
-    return _retold(timeline, entries)
+    return rerun(timeline, entries)
 
 
 def told(timeline: Timeline) -> Told:
@@ -118,7 +121,7 @@ def change_dice(timeline: Timeline, roll: Roll, dice: Dice) -> Timeline:
     """Of an open roll."""
     entries, note = list(timeline.entries), [Note("overruled")] * bool(roll.landing.dice)
     entries[roll.index : roll.index + 1] = [*note, replace(roll.landing, dice=dice, reason=None, apart=False)]
-    return _retold(timeline, entries)
+    return rerun(timeline, entries)
 
 
 def next_player(roll: Roll) -> int:
@@ -151,7 +154,7 @@ def _late_bid(timeline: Timeline, entries: list[Entry], roll: Roll, player: int)
     return entries.pop(roll.ended_by) if is_late and roll.ended_by else None
 
 
-def _retold(timeline: Timeline, entries: list[Entry], roll: Roll | None = None, owner: int | None = None) -> Timeline:
+def rerun(timeline: Timeline, entries: list[Entry], roll: Roll | None = None, owner: int | None = None) -> Timeline:
     """The list is run again, with that roll now the owner's or nobody's. Another roll that is lost is said to be.
 
     Hidden rolls made since a verdict stay only if the same player opens.

@@ -11,7 +11,7 @@ def notices(timeline: Timeline, *, asked: bool) -> list[Note]:
     now, rolls, undone = timeline.game.round, {roll.index: roll for roll in timeline.rolls}, set[int | None]()
     found = [Note("dealt-in", player) for player in now.dealt_in] + [Note("round-voided")] * now.after_void
     for index, entry in enumerate(timeline.entries):
-        if isinstance(entry, Note) and entry.kind not in ("shown", "uncovered"):
+        if isinstance(entry, Note) and entry.kind not in ("shown", "uncovered", "heard"):
             found.append(entry)
             undone |= {entry.player} if entry.kind == "roll-undone" else set()
         elif roll := rolls.get(index):

@@ -10,7 +10,7 @@ from companion.game.made_rules import LONGEST_RULE
 from companion.game.play import MoveName
 from companion.game.rules import MIA
 from companion.referee import commands as do
-from companion.referee import entering, legal, lifts, mends, questions
+from companion.referee import entering, heard, legal, lifts, mends, questions
 from companion.referee.cup import in_order, look_again, new_landing
 from companion.referee.entries import Landing, Move, Note, Ruling, is_pi_move
 from companion.referee.names import tidy
@@ -26,6 +26,8 @@ def play(timeline: Timeline, command: do.Play | do.Edit | do.RuleMaking | do.Sea
         return timeline
     if isinstance(command, do.Shown):
         return _show(timeline, seq)
+    if isinstance(command, do.Heard):
+        return heard.hear(timeline, command.bid, command.entry) if timeline.start.rules.bids == "heard" else timeline
     blind, waiting = getattr(command, "unseen", False), legal.early_press(timeline)
     if isinstance(command, do.Lift) and command.unbid:
         legal.unbid_lifter(timeline, blind=blind)
@@ -44,7 +46,7 @@ def play(timeline: Timeline, command: do.Play | do.Edit | do.RuleMaking | do.Sea
         case do.Uncovered() | do.Opened():
             return timeline.add(Note("uncovered" if isinstance(command, do.Uncovered) else "cup-opened"))
         case do.Bid():
-            return _with_a_roll(timeline, seq).add(_move(timeline, command))
+            return _with_a_roll(legal.unheard(timeline), seq).add(_move(timeline, command))
         case do.Stand():
             return timeline.add(_move(timeline, command))
         case do.Believe() | do.Lift() | do.Pass() | do.Concede() | do.Try():

@@ -101,6 +101,7 @@ class TurnView(Struct, frozen=True):
     in_doubt: bool = False
     final: bool = False
     bluff: bool | None = None
+    heard: tuple[int, ...] = ()
 
 
 class TurnOptions(Struct, frozen=True):
@@ -137,6 +138,14 @@ class Choice(Struct, frozen=True):
 
     do: str
     value: int | None = None
+
+
+class HeardView(Struct, frozen=True):
+    """What came of the latest thing that the microphone heard. With nothing in it, that was unsure or a repeat."""
+
+    bids: tuple[int, ...]  # taken for this turn; two leave it in doubt
+    offer: Choice | None  # counts once it is tapped
+    too_low: int | None
 
 
 class Answer(Struct, frozen=True):
@@ -237,6 +246,10 @@ class View(Struct, frozen=True):
     speaker: str | None = None
     unbid_lifter: str | None = None
     shake_for: str | None = None
+    # Hearing
+    microphone: str = "off"
+    listens: int | None = None
+    heard: HeardView | None = None
     # Open rolls
     dice: Dice | None = None
     results: tuple[ResultView, ...] = ()

@@ -46,7 +46,7 @@ def in_doubt(timeline: Timeline, roll: Roll) -> bool:
         return False
     if rules.open:
         return mends.pressed_before(timeline, roll) is not None
-    return roll.is_hidden and (roll.landing.free if rules.bids == "spoken" else roll.extra)
+    return roll.is_hidden and (roll.landing.free if rules.rolls_pass_the_turn else roll.extra)
 
 
 def question(timeline: Timeline) -> tuple[Roll, list[Offer]] | None:

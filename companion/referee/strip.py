@@ -36,6 +36,7 @@ def turns(timeline: Timeline, waiting: Waiting, names: Sequence[str]) -> tuple[T
             in_doubt=roll.index >= first and in_doubt(timeline, roll),
             final=roll.index < first,
             bluff=rules.is_bluff(said, value_of(dice)) if said and dice else None,
+            heard=bid.heard if bid else (),
         )
     for index, entry in enumerate(timeline.entries if rules.pass_ != "never" else ()):
         if isinstance(entry, Move) and entry.do == "pass" and (claim := timeline.games[index + 1].round.claim):

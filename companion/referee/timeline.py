@@ -126,7 +126,7 @@ class Timeline(Listed, frozen=True, dict=True):
         """With spoken bids, a person who has rolled has said one too."""
         now = self.game.round
         has_rolled = now.cup and now.phase == "bidding" and not is_pi_move(self.game, "bid")
-        return self.end_turn() if has_rolled and self.game.rules.bids == "spoken" else self
+        return self.end_turn() if has_rolled and self.game.rules.rolls_pass_the_turn else self
 
     def before_answer(self) -> "Timeline":
         """The Pi may answer a bid although the cup is shaken for it already."""

@@ -13,7 +13,7 @@ from companion.game.rounds import places, ranks, roll_limit
 from companion.game.rules import BID_SPECIALS, Dice, Rules, value_of
 from companion.game.seating import FEWEST_PLAYERS
 from companion.game.state import Claim, Result, Seat, Verdict
-from companion.referee import entering, legal, lifts, mends, public, questions, reveal, strip
+from companion.referee import entering, heard, legal, lifts, mends, public, questions, reveal, strip
 from companion.referee.cup import cup_state
 from companion.referee.history import rematch_players
 from companion.referee.names import shown_name
@@ -31,6 +31,8 @@ class BoxState(Struct, frozen=True):
 
     camera: str | None = None  # its fault
     away: bool = False
+    uncovered: bool = False  # the cup is off, so whatever is said may be about the dice
+    microphone: str = "off"
     dial: Choice | None = None
     refusal: public.Refusal | None = None
     faults: tuple[Fault, ...] = ()
@@ -42,6 +44,7 @@ def view(head: Row | None, seq: int, box: BoxState = BoxState()) -> View:
     blind = box.camera is not None
     cup: public.CupState = "offline" if blind else cup_state(head.state.latest) if head else "waiting"
     shown = View(seq, camera=box.camera, cup=cup, away=box.away, dial=box.dial, refusal=box.refusal, notices=box.faults)
+    shown = replace(shown, microphone=box.microphone)
     if head is None:
         return shown
     timeline, game, names = head.state.timeline, head.state.game, [shown_name(name) for name in head.state.names]
@@ -68,6 +71,8 @@ def view(head: Row | None, seq: int, box: BoxState = BoxState()) -> View:
         ranks=ranks(game) if game.over else (),
         pot=sum(map(score.paid, game.score)),
         most_lives=game.rules.most_lives,
+        listens=None if box.uncovered else heard.listens(head.state.latest),
+        heard=heard.heard_view(head.state.latest),
         press=_press(shown, game.rules),
         last=public.LastView(head.act.do, _name(names, head.act.player), head.act.value, head.act.judged),
         turns=strip.turns(timeline, head.state.waiting, names),
@@ -156,7 +161,7 @@ def _with_moves(shown: View, head: Row, names: Names, *, blind: bool) -> View:
 
 
 def _with_bids(shown: View, state: State, names: Names) -> View:
-    timeline, game, now, latest = state.timeline, state.game, state.game.round, state.latest.game
+    timeline, game, now, latest = state.timeline, state.game, state.game.round, legal.facing(state.latest, "bid")
     rules, claim, to_beat, bidding = game.rules, now.claim, hidden.to_beat(game), now.phase == "bidding"
     bids = (legal.bids(latest) or hidden.bids_left(latest)) if latest.round.phase == "bidding" else ()
     may_lift = "lift" in shown.actions
@@ -170,12 +175,12 @@ def _with_bids(shown: View, state: State, names: Names) -> View:
         to_beat=to_beat,
         ways_to_beat=rules.ways(rules.raises(to_beat)) if to_beat and bidding else None,
         lifter=names[lifter(legal.facing(timeline, "lift"))] if may_lift or now.phase == "lifted" else None,
-        speaker=names[now.turn] if rules.bids == "spoken" and now.cup and (may_lift or shown.asking) else None,
+        speaker=names[now.turn] if rules.rolls_pass_the_turn and now.cup and (may_lift or shown.asking) else None,
         shake_for=names[claim.player] if claim and bid_blind else None,
         believed=now.believed and not now.cup,
         bids=bids,
         own_ups=legal.own_ups(latest) if bids else (),
-        passes=hidden.passes_left(latest) if "pass" in shown.actions and rules.pass_ == "higher" else (),
+        passes=hidden.passes_left(state.latest.game) if "pass" in shown.actions and rules.pass_ == "higher" else (),
         offer=rules.lowest_plain_bid(hidden.to_beat(latest)) if bids else None,
     )
 
@@ -189,7 +194,7 @@ def _with_rolls(shown: View, timeline: Timeline, names: Names) -> View:
     game, now = timeline.game, timeline.game.round
     in_the_open, may_roll = now.phase in ("open", "trying"), "roll" in shown.actions
     dice = now.cup.dice if now.cup and in_the_open else None
-    roll_awaited = shown.cup == "waiting" or dice is not None or game.rules.bids == "spoken"
+    roll_awaited = shown.cup == "waiting" or dice is not None or game.rules.rolls_pass_the_turn
     rolled_off = (result.player for result in now.results if result.roll_off == now.roll_off)
     return replace(
         shown,
@@ -261,7 +266,7 @@ def _press(shown: View, rules: Rules) -> Choice | None:
         return Choice("stand")
     if "bid" in moves and rules.bids != "spoken":
         return Choice("bid", shown.offer) if shown.offer else None
-    if shown.decide and (rules.bids == "spoken" or rules.lifts == "seen"):
+    if shown.decide and (rules.bids != "pressed" or rules.lifts == "seen"):
         return Choice("holds")
     unseen_roll = "roll" in moves and shown.cup == "offline" and not shown.asking
     return Choice("roll") if unseen_roll else None

@@ -7,7 +7,7 @@ from companion.refusals import Refused
 
 
 def move(game, name, value=None):
-    return play.move(game, name, value, None, lower=False)
+    return play.move(game, name, value)
 
 
 class Literal:
