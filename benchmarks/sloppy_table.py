@@ -10,7 +10,7 @@ from pathlib import Path
 from companion.store import Store
 from tests.support.sloppy import FAILURES, SLIPS, TABLES, SloppyTable
 
-COLUMNS = ("with a slip", "with several", "asked", "wrong, as legal play", "void", *FAILURES)
+COLUMNS = ("with a slip", "with several", "asked", "wrong, as legal play", "wrong, misheard", "void", *FAILURES)
 
 
 def play(table: str, rounds: int, seed: int, sloppiness: float) -> Counter[str]:

@@ -20,7 +20,7 @@ from vision.messages import Away, Health, Rolled, Snapshot
 HIDDEN = [{"preset": name} for name, rules in PRESETS.items() if not rules.open]
 RULES = [*HIDDEN, {"bids": "spoken"}, {"pass": "on-21", "rolls": 3}]
 RULES += [{**rules, "lifts": "seen", "reveal": True} for rules in ({"bids": "spoken"}, {"preset": "maexchen"})]
-RULES += [{"preset": "mexicali", "bids": "spoken", "lifts": "seen", "reveal": True}]
+RULES += [{"preset": "mexicali", "bids": "spoken", "lifts": "seen", "reveal": True}, {"bids": "heard", "lifts": "seen"}]
 SLIPS = (
     do.Next(),
     do.Carried(),
@@ -30,6 +30,7 @@ SLIPS = (
     do.End(),
     do.Confirm(),
     *[do.Shown()] * 2,
+    *(do.Heard(value) for value in (42, 54, 65)),
 )
 ENTERED = 11  # what the table taps in; no roll has this value
 
@@ -59,7 +60,7 @@ class Players:
                 self.rolled.append(move.value)
                 self.camera(Away())
                 self.camera(Rolled(divmod(move.value, 10), None, b"%d" % move.value * move.value))
-            elif isinstance(move, do.Shown):
+            elif isinstance(move, do.Shown | do.Heard):
                 self.table.remark(move)
             else:
                 self.table.submit(move)

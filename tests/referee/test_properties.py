@@ -25,7 +25,7 @@ from companion.refusals import Refused
 from tests.game.script import Game
 from tests.support import chance
 
-FROM_THE_CAMERA = ("see", "back", "uncovered", "shown", "opened")
+FROM_THE_CAMERA = ("see", "back", "uncovered", "shown", "heard", "opened")
 VOIDED = NoticeView("round-voided")
 
 

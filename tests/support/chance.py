@@ -64,6 +64,7 @@ def anything(rng, view):
             *(do.Lift(unbid=True, unseen=rng.random() < 0.5), do.Carried(), do.Carried(), do.Previous(), do.Previous()),
             *(do.Confirm(rng.random() < 0.5), do.Back(), do.Uncovered(), do.Stand(early=True)),
             *(*[do.Shown()] * 4, do.Enter(holds=rng.random() < 0.5), do.Lift(entry=entry)),
+            *(*[do.Heard(rng.choice(RANKING))] * 4, do.Heard(), do.Heard(rng.choice(RANKING), entry)),
             *[do.Bid(rng.choice(view.bids or RANKING), early=True)] * 2,
             *(do.Roll(dice(rng), again=True), do.Roll(dice(rng), excused=True), do.Roll(None, "cocked")),
             *(do.Assign(name), do.Assign(name, entry=entry), do.Carried(entry=entry), do.Confirm(entry=entry)),

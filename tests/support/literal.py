@@ -44,7 +44,7 @@ class Literal:
 
     def _speak(self):
         game = self.game
-        if game and game.rules.bids == "spoken" and game.round.cup and not game.seat(mover(game, "bid")).level:
+        if game and game.rules.rolls_pass_the_turn and game.round.cup and not game.seat(mover(game, "bid")).level:
             self.press("bid")
 
     def _then(self, step):

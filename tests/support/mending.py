@@ -47,7 +47,7 @@ def agrees(state, truth):
     game, real = state.timeline.once_spoken().game, truth.game
     if truth.is_void:
         return scores(game) == scores(real) and not game.round.begun
-    if real.round.cup and real.rules.bids == "spoken":
+    if real.round.cup and real.rules.rolls_pass_the_turn:
         game = state.game
     verdict = state.timeline.verdict
     judged = real.round.begun or not (verdict and truth.verdict) or _ending(verdict) == _ending(truth.verdict)

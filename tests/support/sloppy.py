@@ -21,7 +21,7 @@ from companion.refusals import Refused
 from companion.table import Table
 from tests.support import chance
 from tests.support.literal import Literal, move
-from tests.support.mending import Truth, Turn, accuses, agrees, fewest_taps, scores
+from tests.support.mending import WITH_A_VALUE, Truth, Turn, accuses, agrees, fewest_taps, scores
 from tests.support.rig import Rig
 from tests.support.tables import Clock
 from vision.messages import Away, Health, Opened, Rolled, Shown, Uncovered
@@ -47,6 +47,9 @@ ANSWERS_AT_ONCE = 0.5  # of the rounds; in the others the table ignores a questi
 SPARE_TAPS = 4  # past which a round counts as not mended at all
 ROUNDS_A_GAME = 25  # where nobody is ever out
 ONE_TAP = {"bids": "spoken", "lifts": "seen", "reveal": True}
+NO_TAP = {**ONE_TAP, "bids": "heard"}
+# The share of bids that the listener hears rightly, and as another value; see docs/hearing.md.
+HEARD_RIGHTLY, MISHEARD = 0.85, 0.01
 # The rules, and whether the Pi has a seat.
 TABLES = {
     **{preset: (preset, False) for preset in PRESETS},
@@ -57,6 +60,9 @@ TABLES = {
     "maexchen, one tap": ({"preset": "maexchen", **ONE_TAP}, False),
     "mexicali, one tap": ({"preset": "mexicali", **ONE_TAP}, False),
     "mia, one tap, with the Pi": (ONE_TAP, True),
+    "mia, by ear": (NO_TAP, False),
+    "mexicali, by ear": ({"preset": "mexicali", **NO_TAP}, False),
+    "mia, by ear, with the Pi": (NO_TAP, True),
 }
 FAILURES = ("wrong, unasked", "clean, but asked", "accused", "too many taps", "not mended")
 
@@ -65,7 +71,7 @@ class SloppyTable:
     def __init__(self, store, rules, has_pi, seed, sloppiness=1):
         """`sloppiness` multiplies the rate of every slip."""
         self.rng, self.typed, self.rules = random.Random(seed), rules, parse_rules(rules)
-        self.has_pi, self.sloppiness, self.spoken = has_pi, sloppiness, self.rules.bids == "spoken"
+        self.has_pi, self.sloppiness, self.spoken = has_pi, sloppiness, self.rules.rolls_pass_the_turn
         self.counts, self.store, self.table = Counter(), store, Table(store)
         self.rig = Rig(self.table, Clock())
         self.pi = PiPlayer(self, b"%d" % seed, self.rig.clock)
@@ -100,7 +106,7 @@ class SloppyTable:
         while self._goes_on():
             self._open_turn() if self.rules.open else self._hidden_turn()
         self._mend()
-        if not self.slips and "asked" in self.marks:
+        if not self.slips and "asked" in self.marks and "misheard" not in self.marks:
             self.marks.add("clean, but asked")
         if self.taps > self._allowed_taps():
             self.marks.add("too many taps")
@@ -243,6 +249,10 @@ class SloppyTable:
         self._really(move, "bid", value)
         self.turn.bid = value
         does_something = self.rules.special(value) in BID_SPECIALS or self.rules.owns_up(value, to_beat)
+        if self.rules.bids == "heard":
+            self._say(value)
+            is_offered = self.rules.leaves_nothing(value) or self.rules.owns_up(value, to_beat)
+            does_something = is_offered and self.table.view.bid != value
         if self.spoken and not does_something:
             self.due += self.table.view.asking == "bid"  # the Pi's question is no mend
             self._react()
@@ -254,6 +264,20 @@ class SloppyTable:
             self._mend()  # the next player hears the caller say it
         else:
             self._press(Choice("bid", value))
+
+    def _say(self, value):
+        """A table that attends to the page overrides a misheard bid; any other only once it is stuck."""
+        luck, view = self.rng.random(), self.table.view
+        if luck < MISHEARD:
+            self.marks.add("misheard")
+            self.due += WITH_A_VALUE
+            value = self.rng.choice([other for other in self.rules.ranking if other != value])
+        if view.listens and luck < MISHEARD + HEARD_RIGHTLY:
+            self.table.remark(do.Heard(value, view.listens))
+            if self.table.view.bid == value:
+                self.literal.press("bid", value)
+            if luck < MISHEARD and (self.attentive or "roll" not in self.table.view.actions):
+                self._mend()
 
     def _stand(self):
         if open_rolls.may_stand(self.game):
@@ -372,7 +396,8 @@ class SloppyTable:
         """Whether someone has been charged who shouldn't have been."""
         paid = zip(scores(self.store.head.state.game), scores(self.game), strict=True)
         if any(charged[0] > due[0] for charged, due in paid) and not self.marks & {"asked", "mistyped"}:
-            self.marks.add("wrong, as legal play" if self.literal.is_legal else "wrong, unasked")
+            why = "misheard" if "misheard" in self.marks else "as legal play" if self.literal.is_legal else "unasked"
+            self.marks.add(f"wrong, {why}")
 
     def _mend(self):
         if self.table.view.away or "not mended" in self.marks:
