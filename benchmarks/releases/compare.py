@@ -14,8 +14,8 @@ from companion.archive.replay import replay
 from companion.archive.summary import Summary, summarise
 from companion.errors import MiaError
 from companion.referee import commands as do
-from companion.referee.history import Lookup, advance
-from companion.referee.state import Row
+from companion.referee.history import advance
+from companion.referee.state import Lookup, Row
 from companion.referee.view import view
 from companion.store import Store
 from companion.store.tables import StoredRow

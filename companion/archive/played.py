@@ -9,10 +9,9 @@ from companion.game import score
 from companion.game.rules import value_of
 from companion.game.score import Payment
 from companion.game.state import Claim, Finish, Line, Start, Verdict
-from companion.referee.history import line_of_play
 from companion.referee.names import shown_name
 from companion.referee.public import ResultView, VerdictView
-from companion.referee.state import Row
+from companion.referee.state import Row, line_of_play
 from companion.referee.view import verdict_view
 from companion.store.progress import giving_way
 

@@ -14,7 +14,7 @@ from companion.referee.state import Row
 from companion.store.photos import Photos
 
 
-def _shown_readings(rows: list[Row]) -> set[int]:
+def shown_readings(rows: list[Row]) -> set[int]:
     """The rows whose dice may be told: open, lifted or revealed; or all, if the game ended with its recap on."""
     if rows[-1].state.game.over and rows[-1].state.game.rules.recap:
         return {row.seq for row in rows}
@@ -25,7 +25,7 @@ def _shown_readings(rows: list[Row]) -> set[int]:
 
 def export(rows: list[Row]) -> bytes:
     """Undos and overrulings stay visible. Rolls that were never shown are withheld."""
-    told, commands = _shown_readings(rows), [rows[0].command]
+    told, commands = shown_readings(rows), [rows[0].command]
     for before, row in pairwise(rows):
         command = _with_names(row.command, before)
         if isinstance(command, do.Undo) and row.parent == before.seq:  # it took back the start of another game
@@ -41,7 +41,7 @@ def export(rows: list[Row]) -> bytes:
 
 def bug_report(rows: list[Row], photos: Photos) -> bytes:
     """A zip. It has no picture of a roll that the record withholds."""
-    told, notes, report = _shown_readings(rows), [], io.BytesIO()
+    told, notes, report = shown_readings(rows), [], io.BytesIO()
     entered = {
         next(filter(None, map(shown, row.written)), 0): row.command.dice
         for row in rows

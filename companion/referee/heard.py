@@ -43,7 +43,7 @@ def heard_view(timeline: Timeline) -> HeardView | None:
     note, game = timeline.entries[-1] if timeline.entries else None, legal.facing(timeline, "bid")
     if not (isinstance(note, Note) and note.kind == "heard"):
         return None
-    value, rules, move = note.value, game.rules, timeline.move_at(timeline.before(len(timeline.entries)))
+    value, rules, move = note.value, game.rules, timeline.move_at(timeline.latest)
     said, offer = move.heard if move else (), None
     is_news = value is not None and value != (game.round.claim and game.round.claim.value)
     if value and is_news and game.round.cup and value in hidden.bids_left(game) and _must_be_tapped(game, value):

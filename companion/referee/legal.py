@@ -13,7 +13,7 @@ from companion.refusals import Refused
 
 def early_press(timeline: Timeline) -> int | None:
     """The index of a bid or a stand that was pressed while the dice were away, if they have not come back."""
-    index = timeline.before(len(timeline.entries))
+    index = timeline.latest
     move = timeline.move_at(index)
     return index if move and move.early else None
 
@@ -27,7 +27,7 @@ def settled(timeline: Timeline) -> Timeline:
 
 def unheard(timeline: Timeline) -> Timeline:
     """Without a bid that has just been heard, so that a tap can take its place."""
-    index = timeline.before(len(timeline.entries))
+    index = timeline.latest
     move = timeline.move_at(index)
     return timeline.until(index).run(timeline.entries[index + 1 :]) if index and move and move.heard else timeline
 

@@ -132,7 +132,7 @@ def _show(timeline: Timeline, seq: int) -> Timeline:
 
 
 def _lies_open(timeline: Timeline) -> Told | None:
-    since = timeline.before(len(timeline.entries)) or 0
+    since = timeline.latest or 0
     return Told(open=True) if Note("shown") in timeline.entries[since:] else None
 
 

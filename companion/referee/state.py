@@ -1,5 +1,7 @@
 """A row: one accepted command, and all that came of it. These are stored, so a change here needs a new format."""
 
+from collections.abc import Callable, Iterator
+
 from msgspec import Struct
 
 from companion.game.state import Game, Line, Listed
@@ -58,3 +60,14 @@ class Row(Struct, frozen=True):
     act: Act
     unwritten: int = 0
     written: tuple[Line, ...] = ()
+
+
+Lookup = Callable[[int], Row | None]
+
+
+def line_of_play(head: Row | None, lookup: Lookup) -> Iterator[Row]:
+    """The rows that were not taken back, newest first."""
+    row = head
+    while row:
+        yield row
+        row = None if row.parent is None else lookup(row.parent)

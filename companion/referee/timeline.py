@@ -78,6 +78,11 @@ class Timeline(Listed, frozen=True, dict=True):
         return self.rolls[-1] if self.game.round.cup and self.rolls else None
 
     @cached_property
+    def latest(self) -> int | None:
+        """The index of the last landing or move."""
+        return self.before(len(self.entries))
+
+    @cached_property
     def judged(self) -> tuple[int, Verdict | None]:
         """The standing verdict, and the index of the first entry after it."""
         for index in range(len(self.games) if self.start.wrote or self._spans_rounds else 0)[::-1]:

@@ -44,7 +44,8 @@ class StoredRow(NamedTuple):
         if len(outcome) > _LONGEST_PLAIN:
             packer = zlib.compressobj(level=1, wbits=11, memLevel=4)  # small tables take less time to set up
             outcome = packer.compress(outcome) + packer.flush()
-        return cls(row.seq, row.game, row.parent, *map(msgspec.json.encode, (row.back, row.command)), outcome)
+        back, command = map(msgspec.json.encode, (row.back, row.command))
+        return cls(row.seq, row.game, row.parent, back, command, outcome)
 
     @property
     def is_packed(self) -> bool:

@@ -16,10 +16,11 @@ from companion.archive.replay import replay
 from companion.archive.summary import summarise
 from companion.errors import MiaError
 from companion.game.rules import RANKING
+from companion.game.score import Payment
 from companion.referee import commands as do
-from companion.referee.history import advance, line_of_play
+from companion.referee.history import advance
 from companion.referee.public import NoticeView
-from companion.referee.state import Row
+from companion.referee.state import Row, line_of_play
 from companion.referee.view import view
 from companion.refusals import Refused
 from tests.game.script import Game
@@ -50,7 +51,7 @@ class Evening(RuleBasedStateMachine):
             except Refused:
                 assert self.game.view == before
             else:
-                move = "assign" if getattr(command, "entry", None) else command.do
+                move = "assign" if getattr(command, "entry", None) and command.do != "heard" else command.do
                 assert move in (*before.actions, *FROM_THE_CAMERA) or command.unseen or before.unbid_lifter
 
     def take(self, command):
@@ -81,7 +82,7 @@ class Evening(RuleBasedStateMachine):
         wanted = view(before, undone.seq)
         if command.do == "roll" and not after.state.waiting:
             assert "roll-undone" in [notice.kind for notice in undone.notices]
-            wanted = replace(wanted, notices=undone.notices)
+            wanted = replace(wanted, notices=undone.notices, heard=None)  # that notice is the latest news
         assert replace(undone, last=wanted.last) == wanted
 
     @invariant()
@@ -104,7 +105,8 @@ class Evening(RuleBasedStateMachine):
 
     @invariant()
     def the_score_is_the_sum_of_its_payments(self):
-        shown, payments = self.game.view, Played(list(self.game.rows.values())).payments
+        shown, rounds = self.game.view, Played(list(self.game.rows.values())).lines.values()
+        payments = [line for lines in rounds for line in lines if isinstance(line, Payment)]
         for seat in (*shown.players, *shown.left):
             start = -sum(one.amount for one in payments if one.player == seat.id and one.why == "start")
             assert seat.penalties == sum(one.amount for one in payments if one.player == seat.id) + start
