@@ -4,6 +4,7 @@ import errno
 import logging
 import math
 import secrets
+import socket
 import threading
 import time
 from collections.abc import Callable
@@ -12,10 +13,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tornado.netutil import bind_sockets
+
 from companion.archive.games import Archive
+from companion.archive.tonight import Evening
 from companion.box import system
 from companion.box.box import Box
 from companion.box.microphone import Microphone
+from companion.box.page_camera import PageCamera
 from companion.box.panel import mock_pins, real_pins
 from companion.box.presses import Chords
 from companion.box.setup import Setup
@@ -23,12 +28,15 @@ from companion.box.sightings import Sightings
 from companion.config.rule_sets import RuleSets, load_rules
 from companion.config.spare_settings import SpareSettings
 from companion.errors import BadInput, MiaError, StorageError
+from companion.guests import Guests
 from companion.player import PiPlayer
 from companion.store import DataLock, Store
 from companion.table import Table
 from hearing.process import ListeningProcess
+from vision import sources
 from vision.worker.supervisor import CameraProcess
 from web.app import create_app
+from web.certificate import secure_context
 from web.pairing import Pairing
 from web.ports import Demo, Ports
 from web.server import Server
@@ -51,6 +59,7 @@ class Options:
     host: str
     port: int
     rules: Path | None = None
+    secure_ports: tuple[int, ...] = ()  # for HTTPS: the first that is free
 
 
 class Referee:
@@ -73,8 +82,8 @@ class Referee:
         self.setup = Setup(options.data, self.settings, self.table, self.camera, self.box if open_pins else None)
 
     def start(self, stops: ExitStack) -> None:
-        has_camera = self.settings.camera.source != "none"
-        self.table.set_camera("starting" if has_camera else "none")  # a restart is a gap in the view
+        self.table.show_camera_kind(kind := sources.kind_of(self.settings.camera.source))
+        self.table.set_camera("none" if kind == "none" else "starting")  # a restart is a gap in the view
         for part in (self.box, self.camera, self.listener, self.player):  # the box first: it lights the ring
             stops.callback(part.stop)
             part.start()
@@ -92,31 +101,25 @@ class Service:
             stops.callback(lock.release)
             self.store = Store(options.data)
             stops.callback(self.store.close)
-            self.pairing, streams = Pairing(self.store), Streams()
-            self.referee = Referee(options, self.store, self.pairing.buttons_held)
+            streams, evening = Streams(), Evening(self.store, system.sure_date)
+            self.referee = Referee(options, self.store, lambda: self.pairing.buttons_held())
             self.table = self.referee.table
-            self.archive = Archive(self.store, self.table)
-            ports = Ports(
-                self.table,
-                self.archive,
-                RuleSets(self.store, self.referee.house),
-                self.referee.setup,
-                MiaError,
-                self.addresses,
-                system.own_names() | {name.lower() for name in (*self.referee.settings.host_names, options.host)},
-                demo(self.referee) if demo else None,
-                key=self.referee.box.key,
-                microphone=self.referee.microphone,
-                shut_down=system.shut_down if system.can_shut_down() and not demo else None,
-            )
-            self.app = create_app(ports, self.pairing, streams)
-            self._server = _listen(self.app, options)
-            self.port = int(self._server.effective_port)
+            self.guests = Guests(self.store, self.table, evening, streams.devices_changed)
+            self.pairing: Pairing = Pairing(self.store, self.guests, streams.devices_changed)
+            self.archive = Archive(self.store, self.table, evening)
+            self.app = create_app(self._ports(demo(self.referee) if demo else None), self.pairing, streams)
+            server = Server(self.app, streams)
+            server.add(sockets := _listen(options.host, (options.port,), "--port", stops))
+            self.port: int = sockets[0].getsockname()[1]
+            self.secure_port: int | None = None
+            if options.secure_ports:
+                sockets = _listen(options.host, options.secure_ports, "--secure-port", stops)
+                server.add(sockets, secure_context(options.data, {*system.hosts(options.host), *self._names()}))
+                self.secure_port = sockets[0].getsockname()[1]
             self._start_upkeep(stops)
             self.referee.start(stops)
-            self._server.start()
-            stops.callback(self._server.stop)
-            stops.callback(streams.close)
+            server.start()
+            stops.callback(server.stop)
             self._stops = stops.pop_all()
 
     def __enter__(self) -> "Service":
@@ -128,12 +131,39 @@ class Service:
     def addresses(self) -> list[str]:
         return system.addresses(self._host, self.port)
 
+    def secure_addresses(self) -> list[str]:
+        return system.addresses(self._host, self.secure_port, "https") if self.secure_port else []
+
     def look_after(self) -> None:
         """Once a second. It waits its turn at the table, so the watchdog notices a table that hangs."""
         self._show_faults()
         self.referee.microphone.look_after()
-        self.archive.tonight_start.watch()
+        self.guests.look_after()
         system.tell_systemd("WATCHDOG=1")
+
+    def _names(self) -> frozenset[str]:
+        return system.own_names() | {name.lower() for name in (*self.referee.settings.host_names, self._host)}
+
+    def _ports(self, demo: Demo | None) -> Ports:
+        referee = self.referee
+        return Ports(
+            table=self.table,
+            archive=self.archive,
+            rule_sets=RuleSets(self.store, referee.house),
+            setup=referee.setup,
+            guests=self.guests,
+            microphone=referee.microphone,
+            camera=PageCamera(referee.camera),
+            key=referee.box.key,
+            has_buttons=lambda: referee.box.has_pins and not referee.box.fault,
+            refusal=MiaError,
+            addresses=self.addresses,
+            secure_addresses=self.secure_addresses,
+            hotspot=system.hotspot,
+            host_names=self._names(),
+            demo=demo,
+            shut_down=system.shut_down if system.can_shut_down() and not demo else None,
+        )
 
     def _start_upkeep(self, stops: ExitStack) -> None:
         """Two threads, so that no long work delays the backup of a game that has just ended."""
@@ -194,11 +224,12 @@ def _pi_secret(store: Store) -> bytes:
     return bytes.fromhex(store.kept("pi-secret"))
 
 
-def _listen(app: Any, options: Options) -> Server:
-    try:
-        return Server(app, options.host, options.port)
-    except ValueError:
-        raise BadInput(f'"{options.host}" is no address of this computer. Give another --host.') from None
-    except OSError as error:
-        cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
-        raise BadInput(f"Can't listen on {options.host} port {options.port}: {cause}. Give another --port.") from None
+def _listen(host: str, ports: tuple[int, ...], flag: str, stops: ExitStack) -> list[socket.socket]:
+    for port in ports:
+        try:
+            return [stops.enter_context(one) for one in bind_sockets(port, host)]
+        except (socket.gaierror, UnicodeError):
+            raise BadInput(f'"{host}" is no address of this computer. Give another --host.') from None
+        except OSError as error:
+            cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
+    raise BadInput(f"Can't listen on {host} port {port}: {cause}. Give another {flag}.")

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from companion.game.rules import Dice, Rules
 from companion.referee import commands as do
 from companion.referee import legal, live, strip
+from companion.referee.guests import Guest
 from companion.referee.history import advance, has_moved_since
 from companion.referee.live import Facts, Unused
 from companion.referee.names import shown_name
@@ -23,6 +24,7 @@ from companion.store import Store
 log = logging.getLogger(__name__)
 
 LAST_LANDING = 5.0  # seconds for which dice that were away when Stand ended the game may still come down
+AIMING = 10.0  # seconds without a live picture, after which play goes on
 
 
 class Table:
@@ -40,6 +42,7 @@ class Table:
         self._box = BoxState(camera="none")
         self._faults: dict[str, Fault] = {}
         self._unused: Unused | None = None
+        self._aiming: tuple[int, float] | None = None  # the seq, and the time of the latest picture
         self.view = self._build_view()
 
     def listen(self, listener: Callable[[View], None]) -> None:
@@ -52,17 +55,17 @@ class Table:
         """A command in JSON, from a page."""
         return self.submit(*do.parse_command(body))
 
-    def submit(self, command: do.Command, at: int | None = None) -> View:
-        """A person's command. With `at`, only if the game has not moved on since that seq."""
-        with self._at(at):
+    def submit(self, command: do.Command, at: int | None = None, by: str | None = None) -> View:
+        """A person's command, perhaps `by` a guest. With `at`, only if the game has not moved on since that seq."""
+        with self.holding(at):
             if live.is_camera_only(command):
                 raise Refused("camera-only")
             if command.do in self.view.pi_moves:
                 raise Refused("pi-move")
-            return self._accept(command)
+            return self._accept(command, by=by)
 
     def submit_for_pi(self, command: do.Command, at: int) -> View:
-        with self._at(at):
+        with self.holding(at):
             return self._accept(command)
 
     def why_not(self, move: str) -> str | None:
@@ -97,7 +100,7 @@ class Table:
         """Dice at rest. The game ignores what it has no use for, such as dice knocked after the bid."""
         with self._lock:
             self._box = replace(self._box, away=False)
-            if self._timeline is None:
+            if self._timeline is None or self._is_aiming:
                 return self.refresh()
             if self._timeline.game.over and self._clock() - self._pressed_at > LAST_LANDING:
                 self.remark(do.Back())
@@ -123,6 +126,12 @@ class Table:
 
     def show_microphone(self, state: str) -> None:
         self._show(microphone=state)
+
+    def show_camera_kind(self, kind: str) -> None:
+        self._show(camera_kind=kind)
+
+    def show_guests(self, guests: tuple[Guest, ...], *, unattended: bool, idle: bool) -> None:
+        self._show(guests=guests, unattended=unattended, idle=idle)
 
     def set_camera(self, fault: str | None) -> None:
         """A gap in the camera's view before the bid discards the reading."""
@@ -154,9 +163,31 @@ class Table:
         with self._lock:
             return self._store.photos.get(seen) if (seen := self._judged_roll) else None
 
+    def begin_aiming(self) -> None:
+        """Allows the live picture between two rounds. Meanwhile no landing is a roll, and any command ends it."""
+        with self._lock:
+            if not self.view.may_aim:
+                raise Refused("round-on")
+            if self._timeline and not (self._timeline.game.over or self._is_aiming):
+                self._accept(do.Exposed())
+                self._aiming, self._unused = (self._store.seq, self._clock()), None
+                self.refresh()
+
+    def end_aiming(self) -> None:
+        with self._lock:
+            self._aiming = None
+            self.refresh()
+
+    def require_aiming(self) -> None:
+        if not self._is_aiming:
+            self.require_between_games()
+
     def note_live_picture(self) -> None:
         """It may show dice that were never lifted, so undo must not bring their round back."""
         with self._lock:
+            if self._is_aiming:
+                self._aiming = self._store.seq, self._clock()
+                return
             self.require_between_games()
             if self._timeline and self._store.kept("pictured") != self._store.seq:
                 self._store.keep("pictured", self._store.seq)
@@ -172,6 +203,15 @@ class Table:
             self.require_between_games()
             yield
             self.refresh()
+
+    @contextmanager
+    def holding(self, at: int | None = None) -> Iterator[None]:
+        """No other thread moves meanwhile. With `at`, it refuses if the game has moved on since that seq."""
+        with self._lock:
+            store = self._store
+            if at is not None and at != store.seq and has_moved_since(store.head, at, store.row):
+                raise Refused("stale")
+            yield
 
     def refresh(self) -> None:
         with self._lock:
@@ -195,26 +235,24 @@ class Table:
         verdict = self._store.head and self._store.head.state.timeline.verdict
         return verdict.roll if verdict else None
 
-    @contextmanager
-    def _at(self, at: int | None) -> Iterator[None]:
-        with self._lock:
-            store = self._store
-            if at is not None and at != store.seq and has_moved_since(store.head, at, store.row):
-                raise Refused("stale")
-            yield
+    @property
+    def _is_aiming(self) -> bool:
+        seq, pictured_at = self._aiming or (None, 0)
+        return seq == self._store.seq and self._clock() - pictured_at < AIMING
 
     def _show(self, **changes: object) -> None:
         with self._lock:
             self._box = replace(self._box, **changes)
             self.refresh()
 
-    def _accept(self, command: do.Command, photo: bytes = b"") -> View:
+    def _accept(self, command: do.Command, photo: bytes = b"", by: str | None = None) -> View:
         store, before = self._store, self._store.head
         facts = Facts(self._box.camera is not None, self._box.away, store.kept("pictured") or 0, self._house)
         row = advance(before, live.complete(before, command, facts), store.seq + 1, store.row)
         if before and isinstance(command, do.Shown | do.Heard) and row.state == before.state:
             return self.view
         store.append(row, photo)
+        self._box = replace(self._box, by=by, idle=False)
         if isinstance(command, do.Stand):
             self._pressed_at = self._clock()
         if before and isinstance(command, do.Undo):
@@ -230,10 +268,10 @@ class Table:
     def _build_view(self) -> View:
         store, seen = self._store, self._judged_roll
         pictured = store.row(seen) if seen and seen in store.photos else None
-        storage = ["not-saved"] * (not store.saving) + ["backup-restored"] * store.restored
+        own = {"not-saved": not store.saving, "backup-restored": store.restored, "aiming": self._is_aiming}
         box = replace(
             self._box,
-            faults=(*map(Fault, storage), *self._faults.values()),
+            faults=(*map(Fault, filter(own.get, own)), *self._faults.values()),
             photo=f"/api/photo?of={seen}" if pictured else None,
             read=pictured.command.dice if pictured and isinstance(pictured.command, do.Roll | do.See) else None,
         )

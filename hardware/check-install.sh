@@ -227,6 +227,7 @@ echo "[broken" >>"$root/root/clone/pyproject.toml"
 check "so is one that pip refuses" fails_safely "pip could not"
 git -C "$root/root/clone" checkout --quiet .
 
+check "the page is served over HTTPS" inside curl --silent --fail --insecure --output /dev/null https://localhost/
 check "a short hotspot password is refused" refused "8 to 63" inside "$INSTALL" hotspot <<<short
 check "NetworkManager loads the hotspot, odd characters and all" hotspot_loads
 check "the hotspot is removed" hotspot_goes

@@ -12,6 +12,7 @@ readonly UNIT=/etc/systemd/system/mia.service
 readonly POLKIT_RULE=/etc/polkit-1/rules.d/50-mia-poweroff.rules
 readonly WIFI_CONF=/etc/NetworkManager/conf.d/mia-wifi.conf
 readonly HOTSPOT=/etc/NetworkManager/system-connections/mia-hotspot.nmconnection
+readonly HOTSPOT_NOTE=/etc/mia-hotspot # its name and password, for the code on the page
 readonly HOTSPOT_ADDRESS=10.42.0.1
 readonly PACKAGES=(avahi-daemon dnsmasq-base polkitd python3-numpy python3-venv)
 readonly PI_PACKAGES=(python3-lgpio python3-picamera2)
@@ -242,7 +243,7 @@ install_mia() {
 add_hotspot() {
     local name=${1-Mia} password="" profile LC_ALL=C # Wi-Fi's limits are in bytes
     command -v nmcli >/dev/null || fail "the hotspot needs NetworkManager, which Raspberry Pi OS comes with."
-    is_installed dnsmasq-base || fail "the hotspot needs dnsmasq-base. Install first: sudo $0"
+    { is_installed dnsmasq-base && getent group mia >/dev/null; } || fail "the hotspot needs the table and dnsmasq-base. Install first: sudo $0"
     ((${#name} >= 1 && ${#name} <= 32)) || fail "a network's name has 1 to 32 bytes."
     IFS= read -r -s -p "Password for $name: " password || true
     if [[ -t 0 ]]; then echo; fi
@@ -255,6 +256,7 @@ add_hotspot() {
         wifi-sec.pmf disable wifi-sec.psk "$password" \
         ipv4.method shared ipv4.addresses "$HOTSPOT_ADDRESS/24" ipv6.method disabled)
     install -D -m 600 /dev/stdin "$HOTSPOT" <<<"$profile"
+    install -m 640 -g mia /dev/stdin "$HOTSPOT_NOTE" <<<"$name"$'\n'"$password"
     sync
     reload_network_manager
     [[ $(nmcli radio wifi 2>/dev/null) == enabled ]] ||
@@ -263,7 +265,7 @@ add_hotspot() {
 }
 
 remove_hotspot() {
-    rm -f "$HOTSPOT"
+    rm -f "$HOTSPOT" "$HOTSPOT_NOTE"
     reload_network_manager
     say "The hotspot is removed."
 }
@@ -272,7 +274,7 @@ remove_hotspot() {
 uninstall_mia() {
     if [[ -f $UNIT ]]; then systemctl disable --quiet --now mia.service; fi
     rm -rf "$PREFIX"
-    rm -f "$UNIT" "$POLKIT_RULE" "$WIFI_CONF" "$HOTSPOT" /usr/local/bin/mia /usr/local/bin/mia-doctor
+    rm -f "$UNIT" "$POLKIT_RULE" "$WIFI_CONF" "$HOTSPOT" "$HOTSPOT_NOTE" /usr/local/bin/mia /usr/local/bin/mia-doctor
     systemctl daemon-reload
     say "Uninstalled. Games and settings stay in $DATA."
     reload_network_manager

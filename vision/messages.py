@@ -24,6 +24,7 @@ Problem = Literal[
     "bad-address",
     "unreachable",
     "no-video",
+    "no-phone",
     "lagging",
     "stalled",
     "frozen",
@@ -142,6 +143,12 @@ class ListCameras(Struct, frozen=True, tag=True):
     """Asks for a `CameraList`, which nobody waits for."""
 
 
+class Picture(Struct, frozen=True, tag=True):
+    """The next picture from the page that is the camera."""
+
+    jpeg: bytes
+
+
 class CameraList(Struct, frozen=True, tag=True):
     """The cameras that are plugged in."""
 
@@ -164,5 +171,5 @@ class Answer(Struct, frozen=True, tag=True):
     problem: Problem = "failed"
 
 
-Request = Configure | Ask | ListCameras
+Request = Configure | Ask | ListCameras | Picture
 Report = Sighting | Beat | Answer | CameraList

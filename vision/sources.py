@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
 
-SourceKind = Literal["auto", "picamera2", "none", "webcam", "stream", "file"]
+SourceKind = Literal["auto", "picamera2", "page", "none", "webcam", "stream", "file"]
 
 WEBCAM_PREFIX = "webcam:"  # then the system's own id, on macOS and Windows
 SCHEMES = ("http", "https", "rtsp", "rtsps")
@@ -16,7 +16,7 @@ _MEANT_AS_ADDRESS = re.compile(r"://|:[^/\\]*@|^\s*\d+(\.\d+){3}[:/]|^\s*(https?
 
 def kind_of(source: str) -> SourceKind:
     match source:
-        case "auto" | "picamera2" | "none":
+        case "auto" | "picamera2" | "page" | "none":
             return source
         case _ if source.isdecimal() or source.startswith((WEBCAM_PREFIX, "/dev/video", "/dev/v4l/")):
             return "webcam"

@@ -4,20 +4,21 @@ import ipaddress
 import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from typing import NoReturn
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, g, jsonify, request
 
-from web.pairing import Pairing
-from web.watchers import DELAY_REPLY, QueueFull, WatcherQueue
+from web.pairing import Pairing, digest
+from web.roles import may_use
 
 COOKIE = "mia-device"
-MOST_BODY_BYTES = 16_384
 BURST, PER_SECOND = 200, 20  # requests from one address that is not paired
 MOST_ADDRESSES = 1024
 
+_CHEAP = ("static", "frames.frame")  # these count a tenth: a page has scores of files, and a camera its own limit
+_BODIES = {"/api/sound": "application/octet-stream", "/api/frame": "image/jpeg"}  # all others are JSON
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -35,9 +36,13 @@ def refuse(status: int, kind: str, error: str) -> NoReturn:
     abort(response)
 
 
-def require_pairing() -> None:
-    if not g.paired:
-        refuse(403, "not-paired", "This device may only watch. Pair it first.")
+def most_bytes(path: str) -> int:
+    return 1_000_000 if path == "/api/frame" else 16_384
+
+
+def sender() -> str:
+    """Tells one page from another, even in two tabs of one browser."""
+    return f"{request.remote_addr} {g.token} {request.args.get('page', '')}"
 
 
 class RateLimit:
@@ -47,51 +52,37 @@ class RateLimit:
         self._clock, self._lock = clock, threading.Lock()
         self._buckets: dict[str, tuple[float, float]] = {}
 
-    def allows(self, address: str) -> bool:
+    def allows(self, address: str, cost: float = 1) -> bool:
         with self._lock:
             now = self._clock()
             tokens, then = self._buckets.pop(address, (BURST, now))
             tokens = min(BURST, tokens + (now - then) * PER_SECOND)
-            self._buckets[address] = (tokens - (tokens >= 1), now)
+            self._buckets[address] = (tokens - cost * (tokens >= cost), now)
             if len(self._buckets) > MOST_ADDRESSES:
                 del self._buckets[next(iter(self._buckets))]
-            return tokens >= 1
+            return tokens >= cost
 
 
 def install(app: Flask, pairing: Pairing, host_names: frozenset[str], rate_limit: RateLimit) -> None:
-    watchers = WatcherQueue()
-
     @app.before_request
     def check() -> None:
         address = _ip(request.remote_addr or "")
         g.token = request.cookies.get(COOKIE, "")
-        g.local = address is not None and address.is_loopback
-        g.paired = g.local or pairing.is_paired(g.token)
-        if not g.paired:
-            admit_watcher()
+        g.digest, g.local = digest(g.token), address is not None and address.is_loopback
+        g.roles = list(dict.fromkeys(["table"] * g.local + pairing.roles(g.token) + ["watcher"]))
+        g.paired = "table" in g.roles
+        if not (g.paired or rate_limit.allows(str(address), 0.1 if request.endpoint in _CHEAP else 1)):
+            refuse(429, "slow-down", "Too many requests from this device.")
         if not _is_ours(request.host, host_names):  # else any site could point its own name at the Pi
             refuse(403, "wrong-host", "The table doesn't go by that name. Add it to host_names in settings.toml.")
         if request.origin is not None and request.origin.partition("://")[2].lower() != request.host.lower():
             refuse(403, "wrong-origin", "Another site may not use the table.")
-        wanted = "application/octet-stream" if request.path == "/api/sound" else "application/json"
-        if request.method == "POST" and request.mimetype != wanted:  # no other site's form can send either
+        if request.endpoint and not may_use(g.roles, request.endpoint):
+            refuse(403, "not-paired", "This device may not do that. Pair it first.")
+        wanted = _BODIES.get(request.path, "application/json")
+        if request.method == "POST" and request.mimetype != wanted:  # no other site's form can send any of them
             refuse(415, "not-json", f"Send that with Content-Type: {wanted}.")
-
-    def admit_watcher() -> None:
-        """A refusal waits its turn too, since it costs nearly as much as an answer."""
-        g.turn = ExitStack()
-        try:
-            g.turn.enter_context(watchers.turn())
-        except QueueFull:
-            request.environ.get(DELAY_REPLY, lambda: None)()
-            refuse(429, "slow-down", "Too many requests from devices that are not paired.")
-        if not rate_limit.allows(request.remote_addr or ""):
-            refuse(429, "slow-down", "Too many requests from this device.")
-
-    @app.teardown_request
-    def end_turn(_: BaseException | None) -> None:
-        if "turn" in g:
-            g.turn.close()
+        request.max_content_length = most_bytes(request.path)
 
     @app.after_request
     def protect(response: Response) -> Response:

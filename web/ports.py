@@ -45,16 +45,37 @@ class RuleSets(Protocol):
 
 
 class Setup(Protocol):
-    """Setting up the camera, between games."""
+    """Setting up the camera."""
 
     def look(self) -> object: ...
-    def step(self, body: bytes) -> None: ...
+    def step(self, body: bytes) -> object: ...
 
 
 class Microphone(Protocol):
     """Takes a page's sound."""
 
     def post(self, sound: bytes, device: str, language: str, *, trial: bool) -> Json: ...
+
+
+class PageCamera(Protocol):
+    """Takes a page's pictures."""
+
+    def post(self, jpeg: bytes, device: str) -> None: ...
+
+
+class Guests(Protocol):
+    """Tonight's guests, each known by the digest of its cookie. What changes anything returns the view."""
+
+    @property
+    def code(self) -> str: ...
+    @property
+    def unattended(self) -> bool: ...
+    def knows(self, digest: str) -> bool: ...
+    def admit(self, digest: str) -> None: ...
+    def join(self, digest: str, name: str) -> object: ...
+    def post(self, digest: str, body: bytes) -> object: ...
+    def unseat(self, name: str | None) -> object: ...
+    def leave_unattended(self, on: bool) -> object: ...
 
 
 class Demo(Protocol):
@@ -79,10 +100,15 @@ class Ports:
     archive: Archive
     rule_sets: RuleSets
     setup: Setup
+    guests: Guests
+    microphone: Microphone
+    camera: PageCamera
+    key: Callable[[bytes], None]  # takes the keys that stand in for the buttons
+    has_buttons: Callable[[], bool]
     refusal: type[Exception]  # its `reply()` gives the JSON body, with a `kind`
     addresses: Callable[[], list[str]]  # where other devices find the page, the surest first
-    host_names: frozenset[str] = frozenset()  # accepted besides localhost and IP addresses
+    secure_addresses: Callable[[], list[str]]
+    hotspot: Callable[[], tuple[str, str] | None]  # the name and password of the table's own Wi-Fi, while it is open
+    host_names: frozenset[str]  # accepted besides localhost and IP addresses
     demo: Demo | None = None
-    key: Callable[[bytes], None] | None = None  # takes the keys that stand in for the buttons
-    microphone: Microphone | None = None
     shut_down: Callable[[], None] | None = None  # None where the computer is not the table's to switch off

@@ -1,113 +1,111 @@
-"""waitress, set up so that no number of watchers can shut out the table's own tablet."""
+"""Tornado serves HTTP and HTTPS. Flask answers each request in a few threads, and an open stream holds none."""
 
+import asyncio
 import logging
+import socket
+import ssl
 import threading
-from contextlib import suppress
-from time import monotonic
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing, suppress
 
 from flask import Flask
-from waitress import wasyncore
-from waitress.adjustments import Adjustments
-from waitress.channel import HTTPChannel
-from waitress.parser import HTTPRequestParser
-from waitress.server import TcpWSGIServer
-from waitress.task import WSGITask
+from tornado.httpserver import HTTPServer
+from tornado.iostream import StreamClosedError
+from tornado.web import Application, RequestHandler, stream_request_body
+from tornado.wsgi import WSGIContainer
+from werkzeug.test import run_wsgi_app
 
-from web.guard import MOST_BODY_BYTES
-from web.streams import MOST_PAIRED, MOST_WATCHERS
-from web.watchers import DELAY_REPLY, MOST_WAITING
+from web.guard import most_bytes
+from web.streams import FOLLOWS, Streams
 
-SPARE_THREADS = 12  # never held by a stream or a waiting watcher
-MOST_CONNECTIONS = 300
-MOST_PIPELINED = 4  # requests sent down one connection ahead of their replies; no browser sends more than one
-MOST_UNREAD_BYTES = 262_144
-REPLY_DELAY = 1.0  # seconds
+THREADS = 12
+# Seconds
+PATIENCE = 30  # with a client that neither sends nor reads
+SLOW_DOWN = 0.25  # for which a client that is told to wait gets no reply, as it may ask again at once
+STOP_WITHIN = 1
 
 
-class _LastRequest(HTTPRequestParser):
-    """Its reply closes the connection, and whatever was sent after it is dropped unparsed."""
+class Server:
+    """The web server, in a thread of its own. Its owner calls `start` and `stop`."""
 
-    def received(self, data: bytes) -> int:
-        super().received(data)
-        self.headers = {**self.headers, "CONNECTION": "close"}
-        return len(data)
+    def __init__(self, app: Flask, streams: Streams) -> None:
+        logging.getLogger("tornado").setLevel(logging.ERROR)  # each certificate warning is a failed handshake
+        self._loop, self._threads = streams.loop, ThreadPoolExecutor(THREADS, "web")
+        handler = {"app": app, "streams": streams, "threads": self._threads}
+        self._routes = Application([(".*", _Handler, handler)], log_function=lambda _: None)
+        self._sockets: list[tuple[list[socket.socket], ssl.SSLContext | None]] = []
+        self._stopping = asyncio.Event()
+        self._thread = threading.Thread(target=self._run, name="web", daemon=True)
 
-
-class _Task(WSGITask):
-    channel: "_Connection"
-
-    def get_environment(self) -> dict[str, Any]:
-        return {**super().get_environment(), DELAY_REPLY: self.channel.delay_reply}
-
-
-class _Connection(HTTPChannel):
-    """A client that doesn't read its replies is cut off. waitress would keep a thread waiting for it."""
-
-    task_class = _Task
-    server: Any
-    _silent_until = 0.0  # on the monotonic clock
-
-    def delay_reply(self) -> None:
-        """Slows a client that would ask again at once, and holds no thread meanwhile."""
-        self._silent_until = monotonic() + REPLY_DELAY
-
-    def writable(self) -> bool:
-        return super().writable() and monotonic() >= self._silent_until
-
-    def send(self, data: bytes, do_close: bool = True) -> int:
-        return super().send(data, do_close) if monotonic() >= self._silent_until else 0
-
-    def parser_class(self, adjustments: Adjustments) -> HTTPRequestParser:  # type: ignore[override]
-        return (HTTPRequestParser if len(self.requests) + 1 < MOST_PIPELINED else _LastRequest)(adjustments)
-
-    def _flush_outbufs_below_high_watermark(self) -> None:
-        if self.total_outbufs_len > MOST_UNREAD_BYTES:
-            self.connected = False
-            self.server.trigger.pull_trigger(self.handle_close)
-
-
-class Server(TcpWSGIServer):
-    """The HTTP server, in a thread of its own. Its owner calls `start` and `stop`."""
-
-    channel_class = _Connection
-    active_channels: Any
-    effective_port: int | str
-    trigger: Any
-    _map: dict[int, Any]
-
-    def __init__(self, app: Flask, host: str, port: int) -> None:
-        """Raises OSError if the port can't be had."""
-        logging.getLogger("waitress").setLevel(logging.ERROR)
-        self._thread = threading.Thread(target=self.run, name="web", daemon=True)
-        super().__init__(
-            app,
-            host=host,
-            port=port,
-            threads=MOST_WATCHERS + MOST_PAIRED + MOST_WAITING + SPARE_THREADS,
-            connection_limit=MOST_CONNECTIONS + 100,
-            max_request_body_size=4 * MOST_BODY_BYTES,  # the app answers smaller ones with a clear error
-            max_request_header_size=16_384,
-            outbuf_high_watermark=MOST_UNREAD_BYTES,
-            channel_request_lookahead=1,  # so that a closed page is noticed at the next write
-            asyncore_use_poll=True,
-            log_socket_errors=False,
-        )
+    def add(self, sockets: list[socket.socket], secure: ssl.SSLContext | None = None) -> None:
+        self._sockets.append((sockets, secure))
 
     def start(self) -> None:
         self._thread.start()
 
     def stop(self) -> None:
-        """Closes the sockets in the server's own thread, which then ends."""
-        self.task_dispatcher.shutdown(timeout=1)
-        with suppress(OSError):  # woken by another pull, the thread may close the trigger before this one
-            self.trigger.pull_trigger(lambda: wasyncore.close_all(self._map))
-        self._thread.join(0.3)
+        self._loop.call_soon_threadsafe(self._stopping.set)
+        self._thread.join(STOP_WITHIN)
 
-    def handle_accept(self) -> None:
-        """At its limit waitress stops accepting, so make room by closing the connection that has idled longest."""
-        if len(self.active_channels) >= MOST_CONNECTIONS:
-            idle = [channel for channel in self.active_channels.values() if not channel.requests]
-            if idle:  # after this round of polling, which may still hold events for its file descriptor
-                self.trigger.pull_trigger(min(idle, key=lambda channel: channel.last_activity).handle_close)
-        super().handle_accept()
+    def _run(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._serve())
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    async def _serve(self) -> None:
+        servers = []
+        for sockets, secure in self._sockets:
+            limits = {"idle_connection_timeout": PATIENCE, "body_timeout": PATIENCE, "max_header_size": 16_384}
+            servers.append(HTTPServer(self._routes, ssl_options=secure, **limits))
+            servers[-1].add_sockets(sockets)
+        await self._stopping.wait()
+        for server in servers:
+            server.stop()
+            await server.close_all_connections()
+
+
+@stream_request_body
+class _Handler(RequestHandler):
+    """Hands a request to Flask. If the route asks for it, the reply goes on as a stream of events."""
+
+    def initialize(self, app: Flask, streams: Streams, threads: ThreadPoolExecutor) -> None:
+        self._app, self._streams, self._threads = app, streams, threads
+        self._body = bytearray()
+
+    def data_received(self, chunk: bytes) -> None:
+        """Of a body that is too large, only enough is kept for Flask to refuse it."""
+        if len(self._body) <= most_bytes(self.request.path):
+            self._body += chunk
+
+    def compute_etag(self) -> None:
+        """Flask's headers stand as they are."""
+
+    async def get(self) -> None:
+        self.request.body, self.request.host = bytes(self._body), "localhost"  # Flask checks the Host header itself
+        environ = WSGIContainer(self._app).environ(self.request) | {"CONTENT_LENGTH": str(len(self._body))}
+        environ.pop("HTTP_TRANSFER_ENCODING", None)
+        environ[FOLLOWS] = follows = list[str]()
+        with suppress(StreamClosedError, TimeoutError, asyncio.CancelledError):  # the client or the server has gone
+            asked = self._threads.submit(run_wsgi_app, self._app, environ, buffered=True)
+            body, status, headers = await asyncio.wrap_future(asked)
+            if "Retry-After" in headers:
+                await asyncio.sleep(SLOW_DOWN)
+            self.set_status(int(status[:3]))
+            for name in ("Server", "Content-Type", "Date"):
+                self.clear_header(name)
+            for name, value in headers:
+                self.add_header(name, value)
+            if not follows:
+                return await self._send(b"".join(body))
+            async with aclosing(self._streams.follow(follows[0])) as events:
+                async for event in events:
+                    await self._send(event)
+            return None
+        return self.detach().close()  # with whatever it had asked ahead
+
+    head = post = put = patch = delete = options = get
+
+    async def _send(self, data: bytes) -> None:
+        self.write(data)
+        async with asyncio.timeout(PATIENCE):
+            await self.flush()

@@ -10,7 +10,7 @@ from companion.archive.dice import DiceStatistics, judge
 from companion.archive.forget import Forgetter
 from companion.archive.recap import Recap, recap
 from companion.archive.summary import Tally
-from companion.archive.tonight import TonightStart
+from companion.archive.tonight import Evening
 from companion.errors import NotFound
 from companion.referee.state import Row
 from companion.refusals import Refused
@@ -55,8 +55,8 @@ class Archive:
     `patience` is how many seconds a caller will wait while a long history is counted.
     """
 
-    def __init__(self, store: Store, table: Table, tonight_start: TonightStart | None = None) -> None:
-        self.tonight_start = tonight_start or TonightStart(store)
+    def __init__(self, store: Store, table: Table, evening: Evening | None = None) -> None:
+        self._evening = evening or Evening(store)
         self._store = store
         self._counter = GameCounter(store)
         self._forgetter = Forgetter(store, table, self._counter)
@@ -78,7 +78,7 @@ class Archive:
         return Tonight([Standing(one.name, one.games, one.wins) for one in totals.tonight.best_first()])
 
     def end_tonight(self) -> None:
-        self.tonight_start.end()
+        self._evening.end()
 
     def record(self, game: int) -> bytes:
         return record.export(self._past(game))
@@ -106,7 +106,7 @@ class Archive:
         self._totals(math.inf)
 
     def _totals(self, patience: float) -> tuple[Totals, Work | None]:
-        return self._counter.totals(self.tonight_start.watch(), patience)
+        return self._counter.totals(self._evening.watch(), patience)
 
     def _past(self, game: int) -> list[Row]:
         """The rows of a finished or an abandoned game."""

@@ -1,21 +1,19 @@
 """Carries a page's sound to the process that listens, and what that hears to the table."""
 
-import threading
 import time
 from collections import deque
 from collections.abc import Callable
 from typing import Protocol
 
+from companion.box.sender import Sender
 from companion.errors import BadInput, UnknownWord
 from companion.referee import commands as do
-from companion.refusals import Refused
 from companion.table import Table
 from hearing.process import LANGUAGES
 
 BYTES_A_SECOND = 32_000
 # Seconds
 LONGEST = 0.5  # of one post
-SILENT = 2.0  # without a post, after which a device's microphone counts as off
 MOST_AHEAD = 10.0  # of sound, which a slow network may deliver at once
 
 TRIAL = -1  # the tag of sound for set-up, in place of a roll's entry
@@ -33,10 +31,8 @@ class Microphone:
 
     def __init__(self, table: Table, clock: Callable[[], float] = time.monotonic) -> None:
         self.listener: Listener | None = None
-        self._table, self._clock, self._lock = table, clock, threading.Lock()
-        self._device: str | None = None
+        self._table, self._sender = table, Sender("other-microphone", MOST_AHEAD, clock)
         self._fault: str | None = "starting"
-        self._posted_at = self._sound_until = clock()
         self._trial: deque[int | None] = deque(maxlen=TRIAL_BIDS)
 
     def post(self, sound: bytes, device: str, language: str, *, trial: bool) -> dict[str, object]:
@@ -47,7 +43,8 @@ class Microphone:
             raise UnknownWord("language to listen in:", language, LANGUAGES)
         if trial:
             self._table.require_between_games()
-        self._admit(device, len(sound) / BYTES_A_SECOND)
+        self._sender.admit(device, len(sound) / BYTES_A_SECOND)
+        self.look_after()
         view = self._table.view
         tag = TRIAL if trial else view.listens and _tag(view.game or 0, view.listens)
         if self.listener:
@@ -67,24 +64,15 @@ class Microphone:
 
     def look_after(self) -> None:
         """Tells the table whether it is on."""
-        with self._lock:
-            if self._clock() - self._posted_at > SILENT:
-                self._device = None
-                self._trial.clear()
-            state = "off" if self._device is None else self._fault or "on"
-            if state != self._table.view.microphone:
-                self._table.show_microphone(state)
+        if not self._sender.is_sending:
+            self._trial.clear()
+        if self._state != self._table.view.microphone:
+            with self._table.holding():
+                self._table.show_microphone(self._state)
 
-    def _admit(self, device: str, seconds: float) -> None:
-        self.look_after()
-        with self._lock:
-            now = self._clock()
-            if self._device not in (None, device):
-                raise Refused("other-microphone")
-            if self._sound_until > now + MOST_AHEAD:
-                raise Refused("too-fast")
-            self._device, self._posted_at, self._sound_until = device, now, max(self._sound_until, now) + seconds
-        self.look_after()
+    @property
+    def _state(self) -> str:
+        return (self._fault or "on") if self._sender.is_sending else "off"
 
 
 _ENTRIES = 1 << 32

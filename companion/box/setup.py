@@ -1,4 +1,4 @@
-"""Setting up between games, for the page and for `mia doctor`: the camera, the picture, the buttons and test rolls."""
+"""Setting up, for the page and for `mia doctor`: the camera, the picture, the buttons and test rolls."""
 
 import base64
 import threading
@@ -36,9 +36,9 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True):
 
     do: Literal[
         "camera", "stream", "window", "find-window", "focus", "lock-exposure", "side", "reset",
-        "test-roll", "drop-test", "clear-tests",
+        "test-roll", "drop-test", "clear-tests", "aim", "done",
     ]  # fmt: skip
-    source: str = ""  # a listed camera, auto or none; for "stream", its address
+    source: str = ""  # a listed camera, auto, page or none; for "stream", its address
     window: tuple[Fraction, Fraction, Fraction] | None = None
     side: Side = "below"
     dice: tuple[Pips, Pips] | None = None  # the top faces, as the person sees them
@@ -68,7 +68,7 @@ class _Progress:
 class Setup:
     """Takes the steps of set-up, saves what they find, and says whether the table is ready. Any thread may call it.
 
-    It refuses during a game, and tells the table of every picture that it takes.
+    During a game it needs a step between two rounds to begin. It tells the table of every picture that it takes.
     """
 
     def __init__(self, data: Path, settings: Settings, table: Table, camera: CameraProcess, box: Box | None) -> None:
@@ -104,12 +104,16 @@ class Setup:
                 ready=all(step.done or step.optional for step in steps),
             )
 
-    def step(self, body: bytes) -> None:
-        self.take(parse_json(body, Step, "set-up step"))
+    def step(self, body: bytes) -> Status | None:
+        self.take(step := parse_json(body, Step, "set-up step"))
+        return None if step.do == "done" else self.look()
 
     def take(self, step: Step) -> None:
         with self._lock:
-            self._table.require_between_games()
+            if step.do == "done":
+                self._table.end_aiming()
+                return
+            self._table.begin_aiming()
             now, progress = self._in_force, self._progress
             match step.do:
                 case "camera":
@@ -172,7 +176,7 @@ class Setup:
 
     def _offered(self, source: str) -> str:
         """Never a file: a paired device may not look at this computer's pictures."""
-        if source not in ("auto", "none", *(camera.source for camera in self._camera.cameras())):
+        if source not in ("auto", "page", "none", *(camera.source for camera in self._camera.cameras())):
             raise CameraRefusal("not-found", "That camera is not plugged in")
         return source
 
@@ -185,7 +189,7 @@ class Setup:
             self._progress = _Progress(self._progress.presses_before)
 
     def _snapshot(self) -> Snapshot:
-        with self._only_between_games():
+        with self._only_while_aiming():
             shot = self._camera.snapshot()
         self._table.note_live_picture()
         progress = self._progress
@@ -199,7 +203,7 @@ class Setup:
 
     def _tune(self, job: Callable[[], CameraSettings]) -> None:
         try:
-            with self._only_between_games():
+            with self._only_while_aiming():
                 tuned = job()
         except CameraRefusal as refusal:
             self._progress.refused.add(refusal.trouble.kind)
@@ -210,18 +214,19 @@ class Setup:
         """Put the settings in force, and save them. The stored source stays unless one was `picked`."""
         self._in_force = camera
         self._camera.configure(camera)
+        self._table.show_camera_kind(sources.kind_of(camera.source))
         stored = settings_file.load(self._data)
         settings_file.save(self._data, replace(stored, camera=replace(camera, source=picked or stored.camera.source)))
 
     @contextmanager
-    def _only_between_games(self) -> Iterator[None]:
-        """The table isn't held while the camera works, so look again afterwards: a game may have begun."""
-        self._table.require_between_games()
+    def _only_while_aiming(self) -> Iterator[None]:
+        """The table isn't held while the camera works, so look again afterwards: play may have begun."""
+        self._table.require_aiming()
         try:
             yield
         except CameraError as error:
             raise CameraRefusal(error.kind, str(error).rstrip(".")) from None
-        self._table.require_between_games()
+        self._table.require_aiming()
 
 
 def _address(typed: str) -> str:

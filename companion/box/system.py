@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from ipaddress import IPv4Address
 from pathlib import Path
@@ -16,6 +17,8 @@ from companion.errors import MiaError
 log = logging.getLogger(__name__)
 
 BOARD_MODEL = Path("/proc/device-tree/model")
+DATE_WAS_SET = Path("/run/systemd/timesync/synchronized")
+HOTSPOT_FILE, HOTSPOT_ADDRESS = Path("/etc/mia-hotspot"), "10.42.0.1"  # as in hardware/install.sh
 SYSTEMCTL_SECONDS = 5
 _EVERYWHERE = ("0.0.0.0", "::", "")
 
@@ -26,12 +29,29 @@ def own_names() -> frozenset[str]:
     return frozenset({name, short, *(f"{short}.{domain}" for domain in ("local", "lan", "home", "fritz.box"))})
 
 
-def addresses(host: str, port: int) -> list[str]:
-    """Where the page is found. Numbers come first, because not every phone resolves a .local name."""
-    hosts = [f"[{host}]" if ":" in host else host]
-    if host in _EVERYWHERE:
-        hosts = [*_own_ips(), f"{socket.gethostname().lower().partition('.')[0]}.local", "localhost"]
-    return [f"http://{name}" if port == 80 else f"http://{name}:{port}" for name in hosts]
+def hosts(host: str) -> list[str]:
+    """By which the page is found. Numbers come first, because not every phone resolves a .local name."""
+    if host not in _EVERYWHERE:
+        return [host]
+    return [*_own_ips(), f"{socket.gethostname().lower().partition('.')[0]}.local", "localhost"]
+
+
+def addresses(host: str, port: int, scheme: str = "http") -> list[str]:
+    ending = "" if (scheme, port) in (("http", 80), ("https", 443)) else f":{port}"
+    return [f"{scheme}://{f'[{name}]' if ':' in name else name}{ending}" for name in hosts(host)]
+
+
+def hotspot() -> tuple[str, str] | None:
+    """The name and password of the Pi's own Wi-Fi, as the installer noted them, while that network is open."""
+    with suppress(OSError, ValueError):
+        name, password = HOTSPOT_FILE.read_text("utf-8").splitlines()
+        return (name, password) if HOTSPOT_ADDRESS in _own_ips() else None
+    return None
+
+
+def sure_date() -> float | None:
+    """A Pi has no clock. Until the network sets its date, that goes on from when it was last switched off."""
+    return time.time() if not is_raspberry_pi() or DATE_WAS_SET.exists() else None
 
 
 def _own_ips() -> list[str]:

@@ -18,7 +18,7 @@ from hearing.terms import LANGUAGES
 if TYPE_CHECKING:
     from companion.app import Options
 
-PORT = 8021
+PORT, SECURE_PORT = 8021, 8443
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -79,7 +79,8 @@ def _run(args: argparse.Namespace) -> int:
 def _options(args: argparse.Namespace) -> "Options":
     from companion.app import Options
 
-    return Options(args.data, args.camera, args.pins, args.host, args.port, args.rules)
+    secure_ports = (SECURE_PORT, 0) if args.secure_port is None else (args.secure_port,)
+    return Options(args.data, args.camera, args.pins, args.host, args.port, args.rules, secure_ports)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -95,10 +96,15 @@ def _parser() -> argparse.ArgumentParser:
     demo.add_argument("--data", type=_folder, metavar="DIR", help="keep the games here; default: keep nothing")
 
     for table in (command("serve", "run the table"), command("doctor", "check each part, and say how to mend it")):
-        table.add_argument("--camera", metavar="auto|picamera2|DEVICE|ADDRESS|FILE|none", help="default: as set up")
+        table.add_argument(
+            "--camera", metavar="auto|page|picamera2|DEVICE|ADDRESS|FILE|none", help="default: as set up"
+        )
         table.add_argument("--pins", choices=("auto", "mock", "none"), default="auto", help="default: %(default)s")
         table.add_argument("--host", default="0.0.0.0", help="default: every address of this computer")
         table.add_argument("--port", type=_port, default=PORT, help="default: %(default)s")
+        table.add_argument(
+            "--secure-port", type=_port, metavar="PORT", help=f"for HTTPS; default: {SECURE_PORT}, or any free one"
+        )
         data = user_data_path("mia-companion", appauthor=False)
         table.add_argument("--data", type=_folder, default=data, metavar="DIR", help="default: %(default)s")
         table.add_argument("--rules", type=Path, metavar="FILE", help="the default house rules, in TOML")

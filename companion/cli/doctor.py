@@ -91,7 +91,9 @@ def _checks(options: Options, hands_on: bool) -> Iterator[Check]:
             yield Check("Camera and buttons", "note", f"the table is running and holds them. {advice}")
             return
         stops.callback(lock.release)
-        yield _port(options)
+        yield _port("Page", options.host, options.port, "--port")
+        if len(options.secure_ports) == 1:  # else any free one will do
+            yield _port("HTTPS", options.host, options.secure_ports[0], "--secure-port")
         store = Store(Path(stops.enter_context(tempfile.TemporaryDirectory())))  # no press here touches a real game
         stops.callback(store.close)
         referee = Referee(options, store)
@@ -138,12 +140,12 @@ def _storage(data: Path) -> Iterator[Check]:
         yield Check("Database", "ok", f"sound (SQLite {sqlite3.sqlite_version})." if path.exists() else "none yet.")
 
 
-def _port(options: Options) -> Check:
+def _port(name: str, host: str, port: int, flag: str) -> Check:
     try:
-        socket.create_server((options.host, options.port)).close()
+        socket.create_server((host, port)).close()
     except OSError as error:
-        return Check("Page", "FAIL", f"can't listen on port {options.port} ({error.strerror}). Give another --port.")
-    return Check("Page", "ok", f"port {options.port} is free.")
+        return Check(name, "FAIL", f"can't listen on port {port} ({error.strerror}). Give another {flag}.")
+    return Check(name, "ok", f"port {port} is free.")
 
 
 def _buttons(referee: Referee, hands_on: bool) -> Iterator[Check]:

@@ -37,6 +37,7 @@ def _announce(service: Service) -> None:
     link = addresses[0] + service.pairing.link
     print(f"Mia Companion is at {' or '.join(addresses)}")
     print(f"To pair a tablet, open {link} on it")
+    print(f"A tablet's microphone needs {service.secure_addresses()[0]}")
     if (sys.stdout.encoding or "").lower().startswith("utf"):
         segno.make_qr(link).terminal(compact=True, border=2)
     sys.stdout.flush()

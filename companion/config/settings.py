@@ -89,7 +89,7 @@ def _fold(typed: dict[str, Any], defaults: Struct) -> dict[str, Any]:
             raise UnknownWord("setting", key, known)
         if isinstance(known[key], Struct) and isinstance(value, dict):
             value = _fold(value, known[key])
-        elif isinstance(value, str) and fold_word(value) in ("below", "above", "auto", "picamera2", "none"):
+        elif isinstance(value, str) and fold_word(value) in ("below", "above", "auto", "picamera2", "page", "none"):
             value = fold_word(value)
         folded[key] = value
     return folded

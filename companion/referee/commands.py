@@ -94,7 +94,7 @@ class Opened(_Command, frozen=True):
 
 
 class Exposed(_Command, frozen=True):
-    """In a record: another game was begun and taken back, and it showed the dice."""
+    """The dice could be seen: in the live picture, or in another game that was begun and taken back."""
 
 
 class Bid(_Command, frozen=True):

@@ -87,6 +87,7 @@ class LastView(MoveView, frozen=True):
     """The latest command, and whether it gave or changed a verdict."""
 
     judged: bool
+    by: str | None = None  # the guest who sent it
 
 
 class TurnView(Struct, frozen=True):
@@ -203,6 +204,15 @@ class Refusal(Struct, frozen=True):
     kind: str
 
 
+class GuestView(Struct, frozen=True):
+    """A guest's phone that has given a name."""
+
+    device: str
+    name: str
+    seat: int | None
+    actions: tuple[str, ...]
+
+
 class View(Struct, frozen=True):
     """The table as everyone may see it. The defaults are those before the first game."""
 
@@ -223,10 +233,16 @@ class View(Struct, frozen=True):
     ranks: tuple[int, ...] = ()
     pot: int = 0
     most_lives: int = 0
+    # Guests
+    guests: tuple[GuestView, ...] = ()
+    unattended: bool = False
+    idle: bool = False
     # The cup
     away: bool = False
     may_be_missed: bool = False
     camera: str | None = None
+    camera_kind: str = "none"
+    may_aim: bool = True
     cup: CupState = "waiting"
     cup_reason: str | None = None
     rolls: int = 0

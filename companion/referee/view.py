@@ -15,6 +15,7 @@ from companion.game.seating import FEWEST_PLAYERS
 from companion.game.state import Claim, Result, Seat, Verdict
 from companion.referee import entering, heard, legal, lifts, mends, public, questions, reveal, strip
 from companion.referee.cup import cup_state
+from companion.referee.guests import Guest, guest_views
 from companion.referee.history import rematch_players
 from companion.referee.names import shown_name
 from companion.referee.notices import notices
@@ -30,6 +31,7 @@ class BoxState(Struct, frozen=True):
     """What the view tells beside the game. None of it is stored."""
 
     camera: str | None = None  # its fault
+    camera_kind: str = "none"
     away: bool = False
     uncovered: bool = False  # the cup is off, so whatever is said may be about the dice
     microphone: str = "off"
@@ -38,17 +40,33 @@ class BoxState(Struct, frozen=True):
     faults: tuple[Fault, ...] = ()
     photo: str | UnsetType | None = UNSET  # the address of the verdict's picture
     read: Dice | UnsetType | None = UNSET
+    guests: tuple[Guest, ...] = ()
+    by: str | None = None  # the guest who sent the latest command
+    unattended: bool = False
+    idle: bool = False
 
 
 def view(head: Row | None, seq: int, box: BoxState = BoxState()) -> View:
-    blind = box.camera is not None
-    cup: public.CupState = "offline" if blind else cup_state(head.state.latest) if head else "waiting"
-    shown = View(seq, camera=box.camera, cup=cup, away=box.away, dial=box.dial, refusal=box.refusal, notices=box.faults)
-    shown = replace(shown, microphone=box.microphone)
-    if head is None:
-        return shown
+    shown = View(
+        seq,
+        unattended=box.unattended,
+        idle=box.idle,
+        camera=box.camera,
+        camera_kind=box.camera_kind,
+        cup="offline" if box.camera else cup_state(head.state.latest) if head else "waiting",
+        away=box.away,
+        microphone=box.microphone,
+        dial=box.dial,
+        refusal=box.refusal,
+        notices=box.faults,
+    )
+    shown = _with_game(shown, head, box) if head else shown
+    return replace(shown, guests=tuple(guest_views(box.guests, head, shown)))
+
+
+def _with_game(shown: View, head: Row, box: BoxState) -> View:
     timeline, game, names = head.state.timeline, head.state.game, [shown_name(name) for name in head.state.names]
-    shown = _with_moves(_with_mends(shown, timeline, names), head, names, blind=blind)
+    shown = _with_moves(_with_mends(shown, timeline, names), head, names, blind=box.camera is not None)
     shown = _with_rolls(_with_bids(shown, head.state, names), head.state.latest, names)
     now, shown = game.round, _with_lift(shown, timeline, names, box)
     told = [public.NoticeView(one.kind, _name(names, one.player)) for one in notices(timeline, asked=shown.in_doubt)]
@@ -71,10 +89,11 @@ def view(head: Row | None, seq: int, box: BoxState = BoxState()) -> View:
         ranks=ranks(game) if game.over else (),
         pot=sum(map(score.paid, game.score)),
         most_lives=game.rules.most_lives,
+        may_aim=game.over or not (now.begun or head.state.waiting),
         listens=None if box.uncovered else heard.listens(head.state.latest),
         heard=heard.heard_view(head.state.latest),
         press=_press(shown, game.rules),
-        last=public.LastView(head.act.do, _name(names, head.act.player), head.act.value, head.act.judged),
+        last=public.LastView(head.act.do, _name(names, head.act.player), head.act.value, head.act.judged, box.by),
         turns=strip.turns(timeline, head.state.waiting, names),
         notices=(*told, *box.faults),
         made_rules=tuple(public.MadeRuleView(names[rule.player], rule.text) for rule in game.made_rules),

@@ -2,7 +2,8 @@
 
 import pytest
 
-from companion.box.microphone import MOST_AHEAD, SILENT, Microphone
+from companion.box.microphone import MOST_AHEAD, Microphone
+from companion.box.sender import SILENT
 from companion.box.sightings import Sightings
 from companion.errors import MiaError
 from companion.referee import commands as do

@@ -55,8 +55,7 @@ class Person:
         self.setup = Setup(data, settings.in_force(data, flag), table, self.camera, box)
 
     def do(self, do, **fields):
-        self.setup.step(json.dumps({"do": do, **fields}).encode())
-        return self.setup.look()
+        return self.setup.step(json.dumps({"do": do, **fields}).encode())
 
     def roll(self, *values, tap=None):
         for value in values:

@@ -1,10 +1,12 @@
-"""Shutting down, and a pairing link that is out of date."""
+"""Pairing, the codes, and shutting down."""
 
+import hashlib
 import subprocess
 
 import pytest
 
 from companion.box import system
+from tests.support.strangers import tablet
 
 STRANGER = {"REMOTE_ADDR": "192.0.2.7"}
 
@@ -47,3 +49,35 @@ def test_an_old_link_gives_a_browser_the_page_and_a_program_json(serve, accept, 
     answer = client.get("/pair/old", headers={"Accept": accept}, environ_base=STRANGER)
     assert (answer.status_code, answer.mimetype) == (403, gets)
     assert answer.json["kind"] == "old-link" if answer.is_json else answer.data == client.get("/").data
+
+
+def test_an_ipad_that_called_itself_a_mac_puts_that_right(serve):
+    ipad = tablet(service := serve())
+    ipad.get(service.pairing.link, headers={"User-Agent": "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7)"})
+    assert ipad.get("/api/device").json["label"] == "Macintosh (192.0.2.7)"
+    assert ipad.post("/api/devices/kind", json={"kind": "iPad"}).json["devices"][0]["label"] == "iPad (192.0.2.7)"
+    assert ipad.post("/api/devices/kind", json={"kind": "<b>"}).status_code == 400
+
+
+def test_a_page_is_told_whether_there_are_buttons_to_hold(serve):
+    tables = serve("one", pins="mock"), serve("other", pins="none")
+    assert [tablet(one).get("/api/device").json["buttons"] for one in tables] == [True, False]
+
+
+def test_a_device_that_a_release_paired_keeps_its_rights(serve, store):
+    store.keep("devices", [{"digest": hashlib.sha256(b"token").hexdigest(), "label": "iPad (192.0.2.7)"}])
+    store.close()
+    ipad = tablet(serve())
+    ipad.set_cookie("mia-device", "token")
+    assert ipad.post("/api/forget", json={"everything": True}).status_code == 200
+
+
+def test_the_hotspot_has_a_code_only_while_it_is_open(serve, monkeypatch, tmp_path):
+    monkeypatch.setattr(system, "HOTSPOT_FILE", file := tmp_path / "hotspot")
+    file.write_text("Mia; Bar\nse:cret 12\n")
+    screen = serve().app.test_client()
+    monkeypatch.setattr(system, "_own_ips", lambda: ["192.0.2.1"])
+    assert screen.get("/api/codes/wifi.svg").status_code == 404
+    monkeypatch.setattr(system, "_own_ips", lambda: [system.HOTSPOT_ADDRESS])
+    assert screen.get("/api/codes").json["wifi"] == r"WIFI:T:WPA;S:Mia\; Bar;P:se\:cret 12;;"
+    assert screen.get("/api/codes/wifi.svg").mimetype == "image/svg+xml"

@@ -1,8 +1,8 @@
 import json
-import re
 
 import pytest
 
+from tests.support.strangers import tablet
 from tests.support.tables import play_round, start
 from web.guard import BURST, PER_SECOND, RateLimit
 from web.pairing import ASKS_FOR, MOST_DEVICES, Pairing
@@ -18,13 +18,6 @@ def service(serve):
 @pytest.fixture
 def pi(service):
     return service.app.test_client()
-
-
-def tablet(service, address="192.0.2.7"):
-    """Flask's test client, which opens no socket, saying that it is another device."""
-    client = service.app.test_client()
-    client.environ_base["REMOTE_ADDR"] = address
-    return client
 
 
 def test_a_command_returns_the_view(pi):
@@ -73,22 +66,6 @@ def test_another_site_cannot_use_the_table(pi, headers, status):
     assert "default-src 'self'" in response.headers["Content-Security-Policy"]
 
 
-def test_a_watcher_may_only_watch(service):
-    start(service.table, ["Ann", "Ben"], lives=1, recap=True)
-    play_round(service.table, (31, 65))
-    watcher, allowed = tablet(service), set()
-    for route in service.app.url_map.iter_rules():
-        path = re.sub(r"<int:\w+>", "1", route.rule).replace("<path:filename>", "index.html")
-        for method in route.methods & {"GET", "POST"}:
-            with watcher.open(path, method=method, json={}, headers={"X-Forwarded-For": "127.0.0.1"}) as response:
-                if response.status_code != 403:
-                    allowed.add(path.removeprefix("/api/") if method == "GET" else f"POST {path}")
-    assert allowed == {
-        *("/", "/setup", "/history", "/static/index.html", "state", "events", "photo", "rules", "games"),
-        *("games/1/recap", "statistics", "tonight", "work", "device", "qr.svg", "POST /api/pair"),
-    }
-
-
 def test_the_peek_route_exists_only_in_the_demo(pi):
     assert pi.get("/api/demo/peek").status_code == 404
 
@@ -117,13 +94,13 @@ def test_the_buttons_pair_only_a_device_that_asks_alone(service):
     assert [client.get("/api/device").json["paired"] for client in (ipad, stranger)] == [True, False]
 
 
-def test_asking_expires_and_a_full_list_never_locks_the_owner_out(store, clock):
-    pairing = Pairing(store, clock)
+def test_asking_expires_and_a_full_list_never_locks_the_owner_out(service, clock):
+    pairing = Pairing(service.store, service.guests, lambda: None, clock)
     pairing.ask("", "early")
     clock.now += ASKS_FOR
     assert not pairing.buttons_held()
     tokens = [pairing.follow_link(pairing.link, "tablet") for _ in range(MOST_DEVICES + 1)]
-    assert [pairing.is_paired(token) for token in (tokens[0], tokens[-1], "")] == [False, True, False]
+    assert [pairing.roles(token) for token in (tokens[0], tokens[-1], "")] == [[], ["table"], []]
 
 
 def test_each_address_has_its_own_rate(clock):

@@ -1,43 +1,64 @@
+import asyncio
 import http.client
 import socket
+import threading
 from contextlib import ExitStack, closing
 
-from web.server import MOST_CONNECTIONS
-from web.streams import LIFETIME, MOST_PAIRED, MOST_WATCHERS, PING, Streams
+import pytest
+
+from tests.support.strangers import ask_and_never_read
+from tests.support.tables import PATIENCE, Client, eventually
+from web.server import THREADS
+from web.streams import DEVICES, MOST_PAGES, PING, Streams
 
 
-def streams_at(clock):
-    streams = Streams(clock, heartbeat=0)
-    streams.publish({"seq": 1})
-    return streams
+@pytest.fixture
+def run():
+    """Runs a test's coroutine on streams of its own."""
+
+    def run(test, **times):
+        streams = Streams(**times)
+        streams.publish({"seq": 1})
+        with asyncio.Runner(loop_factory=lambda: streams.loop) as runner:
+            runner.run(test(streams))
+
+    return run
 
 
-def test_a_stream_sends_the_view_every_change_and_a_heartbeat_until_its_time_is_up(clock):
-    streams = streams_at(clock)
-    events = iter(streams.open(paired=False))
-    assert next(events).startswith(b'data: {"seq":1}\n\n')
-    streams.publish({"seq": 2}), streams.publish({"seq": 3})
-    assert [next(events), next(events)] == [b'data: {"seq":2}\n\ndata: {"seq":3}\n\n', PING]
-    clock.now += LIFETIME
-    assert list(events) == []
+def test_a_stream_sends_the_view_every_change_and_a_heartbeat(run):
+    async def test(streams):
+        events = streams.follow("watcher")
+        assert (await anext(events)).startswith(b'data: {"seq":1}\n\n')
+        streams.publish({"seq": 2}), streams.devices_changed(), streams.repeat()
+        await asyncio.sleep(0)
+        second = b'data: {"seq":2}\n\n'
+        assert [await anext(events) for _ in range(4)] == [second, DEVICES, second, PING]
+
+    run(test, heartbeat=0)
 
 
-def test_watchers_are_capped_and_a_stream_closed_unread_frees_its_place(clock):
-    streams = streams_at(clock)
-    watchers = [streams.open(paired=False) for _ in range(MOST_WATCHERS)]
-    assert (streams.open(paired=False), bool(streams.open(paired=True))) == (None, True)
-    watchers[0].close()
-    assert streams.open(paired=False)
+def test_a_stream_ends_when_its_time_is_up(run):
+    async def test(streams):
+        assert len([event async for event in streams.follow("watcher")]) == 1
+
+    run(test, lifetime=0)
 
 
-def test_a_paired_page_always_gets_a_stream(clock):
-    streams = streams_at(clock)
-    paired = [streams.open(paired=True) for _ in range(MOST_PAIRED + 1)]
-    assert [stream.ended for stream in paired] == [True] + [False] * MOST_PAIRED
+def test_one_page_too_many_ends_the_oldest_of_its_own_role(run):
+    async def test(streams):
+        pages = [streams.follow(role) for role in ["table"] + ["guest"] * (MOST_PAGES + 1)]
+        for page in pages:
+            await anext(page)
+        assert [await anext(page, None) for page in pages[:3]] == [PING, None, PING]
+        assert streams.is_full("guest")
+        await pages[2].aclose()
+        assert not streams.is_full("guest")
+
+    run(test, heartbeat=0)
 
 
-def test_no_number_of_watchers_or_idle_connections_starves_the_tablet(serve):
-    service = serve()
+def test_no_number_of_watchers_or_idle_connections_starves_the_tablet_or_takes_a_thread(serve):
+    threads, service = threading.active_count(), serve()
     inner = service.app.wsgi_app
 
     def watchers_come_from_elsewhere(environ, respond):
@@ -49,11 +70,23 @@ def test_no_number_of_watchers_or_idle_connections_starves_the_tablet(serve):
     with ExitStack() as stack:
 
         def get(path, **headers):
-            connection = stack.enter_context(closing(http.client.HTTPConnection("127.0.0.1", service.port, timeout=30)))
-            connection.request("GET", path, headers=headers)
+            connection = http.client.HTTPConnection("127.0.0.1", service.port, timeout=PATIENCE)
+            stack.enter_context(closing(connection)).request("GET", path, headers=headers)
             return stack.enter_context(connection.getresponse()).status
 
-        assert [get("/api/events", Watcher="1") for _ in range(100)] == [200] * MOST_WATCHERS + [503] * 60
-        for _ in range(MOST_CONNECTIONS + 50):
+        assert [get("/api/events", Watcher="1") for _ in range(MOST_PAGES + 2)] == [200] * MOST_PAGES + [503] * 2
+        for _ in range(350):
             stack.enter_context(socket.create_connection(("127.0.0.1", service.port)))
         assert (get("/api/events"), get("/api/state")) == (200, 200)
+        assert threading.active_count() - threads < 30
+
+
+def test_clients_that_never_read_hold_no_thread_of_the_server(serve):
+    service, served = serve(), []
+    service.app.add_url_rule("/large", "large", lambda: served.append(1) or b"x" * 6_000_000)
+    with ExitStack() as stack:
+        for _ in range(THREADS + 1):
+            stack.enter_context(ask_and_never_read(service.port, "/large", 200))
+        assert eventually(lambda: len(served) > THREADS)
+        assert Client(service.addresses()[0]).do("new", players=["Ann", "Ben"])["seq"] == 1
+        assert len(served) == THREADS + 1

@@ -7,6 +7,7 @@ from vision import sources
 from vision.cameras import desktop, ribbon, usb
 from vision.cameras.base import Camera, Clock
 from vision.cameras.files import VIDEO_SUFFIXES, ImageFile, VideoFile
+from vision.cameras.page import PageCamera
 from vision.cameras.stream import StreamCamera
 from vision.messages import CameraError, CameraSettings, ListedCamera
 
@@ -24,6 +25,8 @@ def open_camera(settings: CameraSettings, clock: Clock, device: str | None = Non
             return _first_that_opens(settings)
         case "picamera2":
             return ribbon.RibbonCamera(settings)
+        case "page":
+            return PageCamera()
         case "stream":
             return StreamCamera(source, clock)
         case "webcam":

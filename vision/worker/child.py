@@ -14,9 +14,11 @@ import msgspec
 import numpy as np
 
 from vision import reader
+from vision.cameras import page
 from vision.cameras.base import SIZE, Clock
 from vision.messages import (
     Configure,
+    Picture,
     Report,
     Request,
 )
@@ -71,7 +73,10 @@ def _take_input() -> BinaryIO:
 def _listen(pipe: BinaryIO, requests: queue.SimpleQueue[Request]) -> None:
     try:
         for line in pipe:
-            requests.put(msgspec.json.decode(line, type=Request))
+            if isinstance(request := msgspec.json.decode(line, type=Request), Picture):
+                page.INBOX.put(request.jpeg)
+            else:
+                requests.put(request)
     finally:
         os._exit(0)  # the parent is gone
 

@@ -1,16 +1,17 @@
-"""Starts the camera's process and reads its pipe. Imports no OpenCV, so that the server process stays small."""
+"""Starts the camera's process and works its pipes. Imports no OpenCV, so that the server process stays small."""
 
 import os
 import queue
 import subprocess
 import sys
+import threading
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from vision import sources
-from vision.messages import Report
+from vision.messages import Picture, Report, Request
 
 CHILD_ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
@@ -53,3 +54,30 @@ def listen(child: subprocess.Popen[bytes], reports: queue.SimpleQueue[Report | N
             with suppress(msgspec.DecodeError):  # cut short by a kill, or printed by a library as it loaded
                 reports.put(decoder.decode(line))
     reports.put(None)
+
+
+class Outbox:
+    """What is still to be sent to a child. Nobody waits for one that hangs, and a picture replaces an older one."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._waiting: list[Request | None] = []
+
+    def put(self, request: Request | None) -> None:
+        """None ends `send`."""
+        with self._changed:
+            if isinstance(request, Picture):
+                self._waiting = [one for one in self._waiting if not isinstance(one, Picture)]
+            self._waiting.append(request)
+            self._changed.notify()
+
+    def send(self, child: subprocess.Popen[bytes]) -> None:
+        assert child.stdin is not None
+        with suppress(OSError):  # the supervisor notices a dead child
+            while request := self._take():
+                child.stdin.write(msgspec.json.encode(request) + b"\n")
+
+    def _take(self) -> Request | None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._waiting)
+            return self._waiting.pop(0)

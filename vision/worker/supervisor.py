@@ -11,8 +11,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-import msgspec
-
 from vision.messages import (
     Answer,
     Ask,
@@ -24,12 +22,13 @@ from vision.messages import (
     Health,
     ListCameras,
     ListedCamera,
+    Picture,
     Report,
     Request,
     Sighting,
     Snapshot,
 )
-from vision.worker.spawning import listen, spawn
+from vision.worker.spawning import Outbox, listen, spawn
 
 __all__ = ["CameraError", "CameraProcess", "Timeouts"]
 
@@ -63,6 +62,7 @@ class CameraProcess:
         self._timeouts = timeouts or Timeouts()
         self._lock = threading.RLock()  # guards the child and its settings
         self._child: subprocess.Popen[bytes] | None = None
+        self._outbox = Outbox()
         self._health = OFF if settings.source == "none" else None  # only a change is told
         self._opening = True  # the child would be slow to answer
         self._listed: tuple[ListedCamera, ...] = ()
@@ -95,13 +95,21 @@ class CameraProcess:
         self._send(ListCameras())
         return self._listed
 
+    def show(self, jpeg: bytes) -> None:
+        """The next picture, where the source is a page. It never waits."""
+        self._send(Picture(jpeg))
+
+    @property
+    def source(self) -> str:
+        return self._setup.settings.source
+
     @property
     def device(self) -> str | None:
         """The source of the listed camera that was opened last."""
         return self._setup.device
 
     def snapshot(self) -> Snapshot:
-        """The newest frame with its reading. It shows the dice, so it is for use between games."""
+        """The newest frame with its reading. It shows the dice, so it is for set-up alone."""
         snapshot = self._ask(Ask("snapshot")).snapshot
         assert snapshot is not None
         return snapshot
@@ -137,7 +145,7 @@ class CameraProcess:
 
     def _require_camera(self) -> None:
         health = self._health or Health("starting")
-        if self._setup.settings.source == "none":
+        if self.source == "none":
             raise CameraError("The camera is turned off", "off")
         if health.fault not in (None, "starting", "none"):
             raise CameraError(health.detail, health.problem)
@@ -145,9 +153,9 @@ class CameraProcess:
             raise CameraError("The camera is not running yet", "starting")
 
     def _send(self, request: Request) -> None:
-        with self._lock, suppress(OSError):  # the supervisor notices a dead child
-            if self._child and self._child.stdin:
-                self._child.stdin.write(msgspec.json.encode(request) + b"\n")
+        with self._lock:
+            if self._child:
+                self._outbox.put(request)
 
     def _kill(self) -> None:
         with self._lock:
@@ -158,7 +166,7 @@ class CameraProcess:
 
     def _supervise(self) -> None:
         while not self._stopping.is_set():
-            if self._setup.settings.source == "none":
+            if self.source == "none":
                 self._tell(OFF)
             else:
                 try:
@@ -169,22 +177,26 @@ class CameraProcess:
 
     def _run_child(self) -> None:
         with self._lock:
-            if self._stopping.is_set() or self._setup.settings.source == "none":
+            if self._stopping.is_set() or self.source == "none":
                 return
             child = self._child = spawn(self._setup.settings.source)
-            self._opening = True
+            self._opening, self._outbox = True, Outbox()
             self._send(self._setup)
         if self._health in (None, OFF):
             self._tell(Health("starting"))
         reports: queue.SimpleQueue[Report | None] = queue.SimpleQueue()
         listener = threading.Thread(target=listen, args=(child, reports), name="camera-pipe", daemon=True)
+        sender = threading.Thread(target=self._outbox.send, args=(child,), name="camera-requests", daemon=True)
         with child:  # waits for it to end, so there is never a second one
             listener.start()
+            sender.start()
             cause = self._relay(child, reports)
             replaced = self._child is not child
             self._kill()
             self._tell(Health("starting") if replaced else Health("stalled", cause, "stalled"))
+            self._outbox.put(None)
             listener.join()
+            sender.join()
 
     def _relay(self, child: subprocess.Popen[bytes], reports: queue.SimpleQueue[Report | None]) -> str:
         """Pass reports on for as long as they come, and return why they stopped."""

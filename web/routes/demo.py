@@ -2,14 +2,12 @@
 
 from flask import Blueprint, Response, request
 
-from web.guard import require_pairing
 from web.ports import Demo
 from web.routes import reply
 
 
 def blueprint(demo: Demo) -> Blueprint:
     routes = Blueprint("demo", __name__, url_prefix="/api/demo")
-    routes.before_request(require_pairing)
 
     @routes.post("")
     def act() -> Response:

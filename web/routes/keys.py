@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from flask import Blueprint, Response, request
 
-from web.guard import require_pairing
 from web.routes import reply
 
 
@@ -13,7 +12,6 @@ def blueprint(press: Callable[[bytes], None]) -> Blueprint:
 
     @routes.post("/api/keys")
     def keys() -> Response:
-        require_pairing()
         press(request.get_data())
         return reply({})
 

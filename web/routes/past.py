@@ -3,8 +3,8 @@
 from flask import Blueprint, Response, g
 from msgspec import Struct
 
-from web.guard import refuse, require_pairing
-from web.ports import Archive
+from web.guard import refuse
+from web.ports import Archive, Guests
 from web.routes import body_as, download, reply
 from web.streams import Streams
 
@@ -18,7 +18,7 @@ class Forget(Struct, forbid_unknown_fields=True):
     everything: bool = False
 
 
-def blueprint(archive: Archive, streams: Streams) -> Blueprint:
+def blueprint(archive: Archive, guests: Guests, streams: Streams) -> Blueprint:
     routes = Blueprint("past", __name__, url_prefix="/api")
 
     @routes.get("/games")
@@ -35,7 +35,6 @@ def blueprint(archive: Archive, streams: Streams) -> Blueprint:
 
     @routes.post("/tonight/end")
     def end_tonight() -> Response:
-        require_pairing()
         archive.end_tonight()
         streams.repeat()
         return reply(archive.tonight(0))
@@ -50,17 +49,14 @@ def blueprint(archive: Archive, streams: Streams) -> Blueprint:
 
     @routes.get("/games/<int:game>/record")
     def record(game: int) -> Response:
-        require_pairing()
         return download(archive.record(game), "application/jsonl", f"mia-{game}.jsonl")
 
     @routes.get("/games/<int:game>/report")
     def report(game: int) -> Response:
-        require_pairing()
         return download(archive.bug_report(game), "application/zip", f"mia-{game}-report.zip")
 
     @routes.post("/forget")
     def forget() -> Response:
-        require_pairing()
         what = body_as(Forget)
         if what.everything == (what.player is not None):
             refuse(400, "malformed", 'Give either a "player" or "everything": true.')
@@ -68,6 +64,7 @@ def blueprint(archive: Archive, streams: Streams) -> Blueprint:
             archive.forget_everything()
         else:
             archive.forget(what.player)
+        guests.unseat(what.player)
         streams.repeat()
         return reply({})
 

@@ -2,13 +2,13 @@
 
 from flask import Blueprint, Response, g, request
 
-from web.guard import refuse, require_pairing
-from web.ports import Table
+from web.guard import refuse
+from web.ports import Guests, Table
 from web.routes import reply
-from web.streams import Streams
+from web.streams import FOLLOWS, Streams
 
 
-def blueprint(table: Table, streams: Streams) -> Blueprint:
+def blueprint(table: Table, guests: Guests, streams: Streams) -> Blueprint:
     routes = Blueprint("play", __name__, url_prefix="/api")
 
     @routes.get("/state")
@@ -17,19 +17,20 @@ def blueprint(table: Table, streams: Streams) -> Blueprint:
 
     @routes.get("/events")
     def events() -> Response:
-        stream = streams.open(paired=g.paired)
-        if stream is None:
+        """The server keeps the reply open, and sends the events."""
+        if g.roles == ["watcher"] and streams.is_full("watcher"):
             refuse(503, "too-many-watchers", "Too many pages are watching. Ask /api/state instead.")
-        return Response(stream, mimetype="text/event-stream")
+        if request.method == "GET":
+            request.environ.get(FOLLOWS, []).append(g.roles[0])
+        return Response(iter(()), mimetype="text/event-stream")
 
     @routes.post("/commands")
     def commands() -> Response:
-        require_pairing()
-        return reply(table.post(request.get_data()))
+        body = request.get_data()
+        return reply(table.post(body) if g.paired else guests.post(g.digest, body))
 
     @routes.get("/turns/<int:entry>")
     def turn_options(entry: int) -> Response:
-        require_pairing()
         return reply(table.turn_options(entry))
 
     @routes.get("/photo")

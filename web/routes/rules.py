@@ -5,7 +5,6 @@ from typing import Any
 from flask import Blueprint, Response
 from msgspec import Struct
 
-from web.guard import require_pairing
 from web.ports import RuleSets
 from web.routes import body_as, reply
 
@@ -26,20 +25,17 @@ def blueprint(rule_sets: RuleSets) -> Blueprint:
 
     @routes.post("/check")
     def check() -> Response:
-        require_pairing()
         named = body_as(RuleSet)
         return reply(rule_sets.preview(named.name, named.rules))
 
     @routes.post("/save")
     def save() -> Response:
-        require_pairing()
         named = body_as(RuleSet)
         rule_sets.save(named.name, named.rules)
         return offer()
 
     @routes.post("/delete")
     def delete() -> Response:
-        require_pairing()
         rule_sets.remove(body_as(RuleSet).name)
         return offer()
 
