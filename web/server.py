@@ -30,7 +30,7 @@ class Server:
 
     def __init__(self, app: Flask, streams: Streams) -> None:
         logging.getLogger("tornado").setLevel(logging.ERROR)  # each certificate warning is a failed handshake
-        self._loop, self._threads = streams.loop, ThreadPoolExecutor(THREADS, "web")
+        self._streams, self._threads = streams, ThreadPoolExecutor(THREADS, "web")
         handler = {"app": app, "streams": streams, "threads": self._threads}
         self._routes = Application([(".*", _Handler, handler)], log_function=lambda _: None)
         self._sockets: list[tuple[list[socket.socket], ssl.SSLContext | None]] = []
@@ -44,11 +44,11 @@ class Server:
         self._thread.start()
 
     def stop(self) -> None:
-        self._loop.call_soon_threadsafe(self._stopping.set)
+        self._streams.loop.call_soon_threadsafe(self._stopping.set)
         self._thread.join(STOP_WITHIN)
 
     def _run(self) -> None:
-        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+        with asyncio.Runner(loop_factory=lambda: self._streams.loop) as runner:
             runner.run(self._serve())
         self._threads.shutdown(wait=False, cancel_futures=True)
 
@@ -59,6 +59,7 @@ class Server:
             servers.append(HTTPServer(self._routes, ssl_options=secure, **limits))
             servers[-1].add_sockets(sockets)
         await self._stopping.wait()
+        await self._streams.close()
         for server in servers:
             server.stop()
             await server.close_all_connections()

@@ -52,6 +52,13 @@ class Streams:
         finally:
             pages[:] = [other for other in pages if other is not events]
 
+    async def close(self) -> None:
+        """Lets each stream end properly, rather than break off."""
+        self._deliver(PING)
+        for pages in self._pages.values():
+            pages.clear()
+        await asyncio.sleep(0.02 if self._pages else 0)
+
     def _send(self, event: bytes) -> None:
         with suppress(RuntimeError):  # the server has stopped
             self.loop.call_soon_threadsafe(self._deliver, event)

@@ -57,7 +57,7 @@ def test_only_the_newest_picture_is_given_and_only_that_is_decoded(monkeypatch):
         assert camera.read(PATIENCE).shape == (480, 853, 3)
         last = grey(200)
         phone.frames = iter([*[grey(100)] * 50, last])
-        wait_until(lambda: camera._newest is not None and camera._newest.tobytes() == last)
+        wait_until(lambda: camera._newest._item is not None and camera._newest._item.tobytes() == last)
         assert (camera.read().mean(), len(decoded)) == (200, 2)
 
 
