@@ -5,6 +5,7 @@ import logging
 import math
 import secrets
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -46,6 +47,7 @@ log = logging.getLogger(__name__)
 
 SAVE_EVERY = 0.5  # seconds between backups, and between tries at a disk that takes no write
 CHECK_EVERY = 24 * 3600  # seconds between readings of the whole database and its backup
+SWITCH_EVERY = 0.001  # seconds that long work keeps the interpreter; a move needs it back dozens of times
 LAST_ROUND = 2.0  # seconds that stopping waits for the last backup
 
 
@@ -94,6 +96,7 @@ class Service:
 
     def __init__(self, options: Options, demo: Callable[[Referee], Demo] | None = None) -> None:
         self._host = options.host
+        sys.setswitchinterval(SWITCH_EVERY)
         with ExitStack() as stops:
             self._lock = lock = DataLock(options.data)
             if not lock.acquire():

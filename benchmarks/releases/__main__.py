@@ -5,7 +5,6 @@ Lists each kind of difference, and exits with 1 if one is not known. Needs the r
 
 import argparse
 import json
-import math
 import sys
 import tempfile
 from collections import Counter
@@ -17,7 +16,7 @@ from benchmarks.releases.compare import Difference, Game
 from benchmarks.releases.kinds import KINDS, explain
 from benchmarks.releases.unpack import RELEASES, run, unpack
 from companion.archive.games import Archive
-from companion.store import Store, progress
+from companion.store import Store
 from companion.table import Table
 
 GAMES_AN_EVENING = 100  # as many as the history lists
@@ -67,5 +66,4 @@ if __name__ == "__main__":
     parser.add_argument("--games", type=int, default=2000, help="of each release")
     parser.add_argument("--first-seed", type=int, default=0)
     args = parser.parse_args()
-    progress.LONGEST_RUN = math.inf  # there is no play to give way to
     sys.exit(main(range(args.first_seed, args.first_seed + max(args.games // GAMES_AN_EVENING, 1))))

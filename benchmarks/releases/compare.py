@@ -134,7 +134,7 @@ class Game:
                 break
             row = advance(head, chance.play(rng, shown), head.seq + 1, known.get)
             head = known[row.seq] = row
-            stored = StoredRow.of(row).decode()
+            stored = StoredRow.of(row).read()
             if not isinstance(stored, Row) or stored.state.game != row.state.game:
                 yield self._difference("stored after the upgrade", None, row.command, line)
         if summarise(list(known.values())).rounds > shown.round:

@@ -21,10 +21,10 @@ def main(scratch: Path) -> None:
     with ExitStack() as stack:
         tables = {name: stack.enter_context(start(code, "moves.py", scratch / name)) for name, code in codes.items()}
 
-        def play(table: str, what: str, *, counts: bool = True) -> None:
+        def play(table: str, what: str, *, counts: bool = True, under: str = "") -> None:
             for name, process in tables.items():
                 print(table, what, file=process.stdin, flush=True)
-                seconds[table, name] += json.loads(process.stdout.readline()) * counts
+                seconds[under or table, name] += json.loads(process.stdout.readline()) * counts
 
         for _ in range(GAMES):
             play("usual", "usual")
@@ -33,6 +33,16 @@ def main(scratch: Path) -> None:
                 play(table, "mexicali", counts=False)
         for table in ("early", "late") * COMPARED:
             play(table, "mexicali")
+        play("written", "written")
+        play("late", "recap", under="recap")
+    (then,), (now,) = (seconds.pop(("written", name)) for name in codes)
+    print(f"A move writes {now / 1000:.0f} kB, against {then / 1000:.0f} kB; ratio {now / then:.2f}")
+    for name in codes:
+        print(
+            "The long round's recap, {}: {:.2f} s, again {:.2f} s, {:.0f} MB".format(
+                name, *seconds.pop(("recap", name))
+            )
+        )
     for clock, measure in enumerate(("elapsed", "processor")):
         ms = {key: median(move[clock] for move in moves) * 1000 for key, moves in seconds.items()}
         print(f"The median move, in {measure} time:")

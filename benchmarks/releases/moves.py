@@ -2,12 +2,14 @@
 
 import json
 import random
+import resource
 import sys
 import time
 from pathlib import Path
 
 from evening import commands
 
+from companion.archive.games import Archive
 from companion.store import Store
 from companion.table import Table
 
@@ -46,10 +48,32 @@ class Timed:
     def mexicali(self):
         """More turns of a round that nobody ever lifts."""
         if not self.store.head:
-            self.table.submit(commands.New(PLAYERS, "mexicali"))
+            self.table.submit(commands.New(PLAYERS, {"preset": "mexicali", "recap": True}))
         for _ in range(TURNS_AT_ONCE):
             self.timed(None)
             self.timed(commands.Bid(54))
+
+    def written(self):
+        """Bytes that Linux sends to the disk for a move, with a backup after each, as at a table's pace."""
+
+        def so_far():
+            return int(Path("/proc/self/io").read_text().split("write_bytes: ")[1].split()[0])
+
+        before, timed = so_far(), self.timed
+        self.timed = lambda command: (timed(command), self.store.back_up())
+        self.usual(), self.usual()
+        self.seconds = [(so_far() - before) / len(self.seconds)]
+
+    def recap(self):
+        """Seconds for the first recap of that round of Mexicali and for the next, and the MB that they add."""
+        self.table.submit(commands.End())
+        archive, game, self.seconds = Archive(self.store, self.table), self.table.view.game, []
+        before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        for _ in range(2):
+            began = time.process_time()
+            archive.recap(game)
+            self.seconds.append(time.process_time() - began)
+        self.seconds.append((resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1000)
 
 
 if __name__ == "__main__":

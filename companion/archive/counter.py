@@ -13,12 +13,13 @@ from msgspec import Struct, field
 from msgspec.structs import astuple
 
 from companion.archive.dice import NO_FACES, Faces
+from companion.archive.played import for_the_log
 from companion.archive.summary import SUMMARY_FORMAT, Summary, Tally, summarise
 from companion.errors import StorageError
 from companion.referee.names import name_key
 from companion.referee.state import Row
 from companion.store import Store
-from companion.store.progress import Work, giving_way
+from companion.store.progress import Work
 
 log = logging.getLogger(__name__)
 
@@ -106,7 +107,7 @@ class GameCounter:
         with self._lock:
             if tonight_began > self._totals.tonight_began:
                 self._totals.tonight_began, self._totals.tonight = tonight_began, Players()
-        for _ in giving_way(iter(lambda: self._count_one(until), False)):
+        while self._count_one(until):
             pass
         with self._lock:
             totals, head = Totals(*map(copy, astuple(self._totals))), self._head
@@ -125,7 +126,7 @@ class GameCounter:
             with suppress(msgspec.DecodeError):
                 if (stored := msgspec.json.decode(entry.summary or "", type=Summary)).format == SUMMARY_FORMAT:
                     return entry.started, stored
-            rows = list(self._store.rows(game))
+            rows = for_the_log(self._store.rows(game))
             summary = summarise(rows)
         except (StorageError, LookupError) as error:
             if self._store.saving:  # else it is the whole database, which the page says

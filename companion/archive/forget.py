@@ -2,18 +2,25 @@
 
 import hashlib
 import itertools
+import re
 import threading
-from functools import partial
+from collections.abc import Iterator
+from typing import TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.archive.counter import GameCounter
+from companion.game.made_rules import LONGEST_RULE
 from companion.referee import commands as do
+from companion.referee.entries import Ruling
 from companion.referee.names import LONGEST_NAME, name_key, shown_name
 from companion.referee.state import Row
 from companion.refusals import Refused
 from companion.store import Store
 from companion.table import Table
+
+Worded = TypeVar("Worded", bound=Struct)
 
 _PENDING = "forgetting"  # in the store: [digest of the name, seq when it was asked] for each job not yet done
 
@@ -32,7 +39,7 @@ class Forgetter:
             job, head = (_digest(name), self._store.seq), self._store.head
             with self._listing:
                 self._store.keep(_PENDING, [*self._pending(), job])
-            found = bool(head and self._rename(head.game, job[0]))  # at once, since a rematch seats its names
+            found = any([self._rename(game, job[0]) for game in self._within_reach(head)])  # noqa: C419 (each of them)
         with self._working:
             found |= job not in self._pending() or self._run(*job, scrub=found)
         if not found:
@@ -60,6 +67,13 @@ class Forgetter:
             self._store.keep(_PENDING, [job for job in self._pending() if job != (digest, asked_at)])
         return bool(found)
 
+    def _within_reach(self, row: Row | None) -> Iterator[int]:
+        """The games whose names a rematch or undo could seat again. They can't wait their turn."""
+        while row:
+            yield row.game
+            first = self._store.row(row.game)
+            row = self._store.row(first.back.to) if first and first.back else None
+
     def _rename(self, game: int, digest: str) -> bool:
         found = self._counter.summary(game)
         if not (found and any(_digest(name) == digest for name in found[1].names)):
@@ -68,7 +82,14 @@ class Forgetter:
         seats = {seat for seat, name in enumerate(rows[-1].state.names) if _digest(str(name)) == digest}
         taken = {shown_name(name) for row in rows for name in row.state.names}
         number = next(number for number in itertools.count(1) if shown_name(number) not in taken)
-        self._store.rewrite(game, partial(_without, digest=digest, seats=seats, number=number))
+        names = {
+            str(name)
+            for row in rows
+            for at, name in enumerate(row.state.names)
+            if at in seats or _digest(str(name)) == digest
+        }
+        mention = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, sorted(names, key=len, reverse=True)))})(?!\w)", re.I)
+        self._store.rewrite(game, lambda row: _reworded(_without(row, digest, seats, number), mention, number))
         return True
 
     def _pending(self) -> list[tuple[str, int]]:
@@ -92,3 +113,19 @@ def _without(row: Row, digest: str, seats: set[int], number: int) -> Row:
     elif isinstance(command, do.Join | do.Rename) and row.act.player is not None:
         command = replace(command, **{"player" if isinstance(command, do.Join) else "name": shown[row.act.player]})
     return replace(row, command=command, state=replace(row.state, names=tuple(names)))
+
+
+def _reworded(row: Row, mention: re.Pattern[str], number: int) -> Row:
+    """Made-up rules that mention the name."""
+
+    def reword(thing: Worded) -> Worded:
+        text = getattr(thing, "text", None)
+        return replace(thing, text=mention.sub(shown_name(number), text)[:LONGEST_RULE]) if text else thing
+
+    timeline = row.state.timeline
+    start = replace(timeline.start, made_rules=tuple(map(reword, timeline.start.made_rules)))
+    entries = tuple(
+        replace(one, command=reword(one.command)) if isinstance(one, Ruling) else one for one in timeline.entries
+    )
+    timeline = replace(timeline, start=start, entries=entries)
+    return replace(row, command=reword(row.command), state=replace(row.state, timeline=timeline))

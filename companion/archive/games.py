@@ -1,6 +1,10 @@
 """Past games: their lists, records, recaps and statistics, and forgetting them."""
 
 import math
+import threading
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -8,6 +12,7 @@ from companion.archive import record
 from companion.archive.counter import GameCounter, ListedGame, Totals
 from companion.archive.dice import DiceStatistics, judge
 from companion.archive.forget import Forgetter
+from companion.archive.played import for_the_log
 from companion.archive.recap import Recap, recap
 from companion.archive.summary import Tally
 from companion.archive.tonight import Evening
@@ -60,6 +65,7 @@ class Archive:
         self._store = store
         self._counter = GameCounter(store)
         self._forgetter = Forgetter(store, table, self._counter)
+        self._recaps, self._recapping = lru_cache(maxsize=4)(self._read_recap), threading.Lock()
 
     @property
     def work(self) -> Work | None:
@@ -81,18 +87,16 @@ class Archive:
         self._evening.end()
 
     def record(self, game: int) -> bytes:
-        return record.export(self._past(game))
+        return record.export(list(self._past(game)))
 
     def recap(self, game: int) -> Recap:
-        rows = self._past(game)
-        if not rows[-1].state.game.over:
-            raise Refused("game-on")
-        if not rows[-1].state.game.rules.recap:
-            raise Refused("no-recap")
-        return recap(rows)
+        """Anyone may ask, so it is worked out once, and again only if the game's rows have changed."""
+        with self._recapping:
+            entry = self._store.game(game)
+            return self._recaps(game, (entry and entry.head, self._store.rewrites))
 
     def bug_report(self, game: int) -> bytes:
-        return record.bug_report(self._past(game), self._store.photos)
+        return record.bug_report(list(self._past(game)), self._store.photos)
 
     def forget(self, name: str) -> None:
         self._forgetter.player(name)
@@ -108,14 +112,21 @@ class Archive:
     def _totals(self, patience: float) -> tuple[Totals, Work | None]:
         return self._counter.totals(self._evening.watch(), patience)
 
-    def _past(self, game: int) -> list[Row]:
+    def _read_recap(self, game: int, _version: object) -> Recap:
+        rows = self._past(game)
+        last = (entry := self._store.game(game)) and self._store.row(entry.head)
+        if last and not (last.state.game.over and last.state.game.rules.recap):
+            raise Refused("no-recap" if last.state.game.over else "game-on")
+        return recap(for_the_log(rows))
+
+    def _past(self, game: int) -> Iterator[Row]:
         """The rows of a finished or an abandoned game."""
-        rows, head = list(self._store.rows(game)), self._store.head
-        if not rows or head is None:
+        head = self._store.head
+        if head is None or self._store.game(game) is None:
             raise NotFound
-        if head.game == game and not rows[-1].state.game.over:
+        if head.game == game and not head.state.game.over:
             raise Refused("game-on")
-        return rows
+        return takewhile(lambda row: row.seq <= head.seq, self._store.rows(game))  # undo may take it up meanwhile
 
 
 def _newest_first(games: dict[int, ListedGame]) -> list[ListedGame]:

@@ -1,9 +1,10 @@
 """A game's log, as the rules wrote it once every slip was mended. Reading it runs no rule again."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.game import score
 from companion.game.rules import value_of
@@ -13,7 +14,6 @@ from companion.referee.names import shown_name
 from companion.referee.public import ResultView, VerdictView
 from companion.referee.state import Row, line_of_play
 from companion.referee.view import verdict_view
-from companion.store.progress import giving_way
 
 
 class ClaimRecap(Struct, frozen=True):
@@ -47,6 +47,17 @@ class RoundRecap(Struct, frozen=True):
     payments: list[PaymentRecap]
 
 
+def for_the_log(rows: Iterable[Row]) -> list[Row]:
+    """Only the last keeps its own round's list, which is nearly all of a row's memory and no part of the log."""
+    kept = list[Row]()
+    for row in rows:
+        kept[-1:] = [
+            *(replace(one, state=replace(one.state, timeline=kept[0].state.timeline)) for one in kept[-1:]),
+            row,
+        ]
+    return kept
+
+
 class Played:
     """What happened in one game."""
 
@@ -58,7 +69,7 @@ class Played:
         self.lines, number = defaultdict[int, list[Line]](list), 1  # by round
         self.finish: Finish | None = None
         self.ended: int | None = None  # seq of the row that finished it
-        for seq, line in giving_way(log):
+        for seq, line in log:
             if isinstance(line, Start):
                 number, self.finish, self.ended = line.round, None, None
             elif isinstance(line, Finish):
@@ -68,7 +79,7 @@ class Played:
         self.winner = None if self.finish is None or self.finish.winner is None else self.names[self.finish.winner]
         # The table's word at a lift is the last on those dice.
         self.shown = {line.roll: line.dice for _, line in log if isinstance(line, Verdict) and line.roll}
-        rounds = map(self._round, giving_way(sorted(self.lines)))
+        rounds = map(self._round, sorted(self.lines))
         self.rounds = [one for one in rounds if one.claims or one.verdict or one.payments]
 
     def verdict(self, number: int) -> Verdict | None:

@@ -6,7 +6,7 @@ import sqlite3
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -19,7 +19,7 @@ from companion.config import settings
 from companion.config.rule_sets import load_rules
 from companion.errors import MiaError
 from companion.store import DataLock, Store
-from companion.store.database import Database, is_sound
+from companion.store.file import File
 from vision.messages import Advice, Problem
 
 LEAST_FREE_BYTES = 200_000_000
@@ -133,8 +133,9 @@ def _storage(data: Path) -> Iterator[Check]:
         yield Check("Storage", "FAIL", f"only {free // 10**6} MB are free. Make room, or games won't be saved.")
     else:
         yield Check("Storage", "ok", f"{data} has {free // 10**6:,} MB free.")
-    path = Database(data).path
-    if path.exists() and not is_sound(path):
+    with closing(File(data)) as file:
+        path, is_sound = file.path, file.ask("PRAGMA quick_check(1)") in ([], [(b"ok",)]) and not file.damaged
+    if not is_sound:
         yield Check("Database", "FAIL", "damaged. The next start sets it aside and restores the last backup.")
     else:
         yield Check("Database", "ok", f"sound (SQLite {sqlite3.sqlite_version})." if path.exists() else "none yet.")

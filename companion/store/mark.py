@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from companion.store.checksum import verified, with_checksum
+from companion.store.tables import verified, with_checksum
 
 FILE_NAME = "games.mark"
 
@@ -21,7 +21,7 @@ class Mark(NamedTuple):
     def read(cls, data: Path) -> "Mark":
         """Zeros, if it is missing or garbled."""
         with suppress(OSError), (data / FILE_NAME).open("rb") as file:
-            return cls(*map(int, (verified(file.read(len(cls()._text()))) or b"").split()))
+            return cls(*map(int, verified(file.read(len(cls()._text()))).split()))
         return cls()
 
     def write(self, data: Path) -> None:

@@ -13,7 +13,7 @@ from companion.archive.replay import replay
 from companion.errors import MiaError
 from companion.referee import commands as do
 from companion.referee.view import view
-from companion.store import Store
+from companion.store import Store, recovery
 from companion.table import Table
 from tests.support.tables import PATIENCE, as_json, play_round, roll, start
 
@@ -242,3 +242,55 @@ def test_a_deleted_player_comes_back_by_no_undo_rematch_or_restored_backup(table
     (tmp_path / "data" / "games.sqlite3").unlink()
     with closing(Store(tmp_path / "data")) as again:
         assert [len(again.games()), "Rumpel" in repr([again.row(seq) for seq in range(1, 7)])] == [2, False]
+
+
+def test_a_deleted_name_leaves_the_made_up_rules_too(table, archive):
+    game = start(table, ["Ann", "Ben"], preset="mexicali", recap=True).game
+    play_round(table, (21, 21))
+    table.submit(do.Rule("ANN drinks with Anna")), play_round(table, (31, 65)), table.submit(do.End())
+    archive.forget("Ann")
+    assert [rule.text for rule in table.view.made_rules] == ["Deleted 1 drinks with Anna"]
+    assert "ANN" not in repr([archive.record(game), table.submit(do.Undo()), table.submit(do.Undo())])
+
+
+def test_undo_while_a_player_is_being_deleted_brings_no_name_back(table, store, archive, monkeypatch):
+    for _ in range(2):
+        start(table, ["Rumpelstiltskin", "Ben"])
+    table.submit(do.End())
+    shown, through = [], store.progress.through
+
+    def undo_first(kind, steps):
+        shown.extend(table.submit(do.Undo()) for _ in range(2 * (kind == "forgetting")))
+        return through(kind, steps)
+
+    monkeypatch.setattr(store.progress, "through", undo_first)
+    archive.forget("Rumpelstiltskin")
+    assert (shown[-1].game, "Rumpel" in repr(shown)) == (1, False)
+
+
+def test_a_kill_between_the_two_files_leaves_the_name_in_neither(table, store, archive, tmp_path, monkeypatch):
+    a_game(table, ["Rumpelstiltskin", "Ben"])
+    store.back_up()
+    copy, killed = recovery.copy, tmp_path / "killed"
+
+    def copy_and_die(*arguments):
+        copy(*arguments)
+        if not killed.exists():
+            shutil.copytree(tmp_path / "data", killed)
+
+    monkeypatch.setattr(recovery, "copy", copy_and_die)
+    archive.forget("Rumpelstiltskin")
+    with closing(Store(killed)) as again:
+        Archive(again, Table(again)).catch_up()
+        assert [path.name for path in killed.glob("games*") if b"Rumpel" in path.read_bytes()] == []
+
+
+def test_a_recap_is_worked_out_once_until_its_game_changes(table, archive):
+    game = start(table, ["Ann", "Ben"], lives=1, recap=True).game
+    play_round(table, (31, 65))
+    assert archive.recap(game) is archive.recap(game)
+    table.submit(do.Enter(dice=(6, 5)))
+    assert archive.recap(game).winner == "Ann"
+    table.submit(do.Undo()), table.submit(do.Undo())
+    with pytest.raises(MiaError, match="until the game is over"):
+        archive.recap(game)

@@ -9,7 +9,7 @@ import pytest
 
 from companion.archive.games import Archive
 from companion.referee import commands as do
-from companion.store import log
+from companion.store import Store, recovery
 from companion.table import Table
 from tests.support.tables import DAMAGE, notices, overwrite, play_round, roll, start
 
@@ -41,7 +41,7 @@ def six_games(table, store):
     return everything(store)
 
 
-@pytest.mark.parametrize("offset", [0, 5000, 200_000])
+@pytest.mark.parametrize("offset", [0, 5000, 60_000])
 def test_a_garbled_write_ahead_log_costs_no_game_and_is_kept_whole(six_games, killed, reopen, offset):
     folder = killed()
     overwrite(folder / "games.sqlite3-wal", offset, b"x" * 16)
@@ -71,7 +71,7 @@ def test_the_log_of_a_lost_database_is_kept_and_the_lost_moves_are_told_of(six_g
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_no_damage_to_one_file_costs_what_was_backed_up(table, store, killed, reopen, name, damage):
     play_games(table, 3)
-    store._disk.empty_log()
+    store.scrub()
     play_games(table, 1)
     store.back_up()
     folder = killed()
@@ -164,7 +164,7 @@ def test_with_both_files_junk_both_are_kept_and_the_table_starts_empty(data, reo
 
 
 def test_damage_deep_in_a_large_file_is_found_beside_play_and_costs_nothing(table, store, data, reopen, monkeypatch):
-    monkeypatch.setattr(log, "SMALL_BYTES", 0)
+    monkeypatch.setattr(recovery, "SMALL_BYTES", 0)
     start(table, lives=None)
     for _ in range(20):
         play_round(table, (31, 65))
@@ -247,7 +247,7 @@ def test_a_folder_that_comes_within_reach_before_any_move_is_taken_up(six_games,
 
 def test_moves_that_a_full_disk_and_a_power_cut_cost_are_told_of(table, store, killed, reopen):
     saved = start(table).seq
-    store._disk.db.execute("PRAGMA query_only = ON")  # the mark is written in place, so it needs no room
+    store._database._db.execute("PRAGMA query_only = ON")  # the mark is written in place, so it needs no room
     play_round(table, (31, 65))
     again = reopen(killed())
     assert (again.seq, again.moves_lost, again.restored) == (saved, True, False)
@@ -262,3 +262,25 @@ def test_a_game_whose_names_are_lost_in_both_files_goes_on_and_can_be_given_them
     resumed = Table(reopen(data))
     assert resumed.submit(do.Lift()).verdict.loser == "Deleted 1"
     assert resumed.submit(do.Rename("Deleted 1", "Ann")).verdict.loser == "Ann"
+
+
+def test_after_a_read_only_start_saving_resumes_and_a_clean_stop_keeps_the_moves(
+    six_games, killed, reopen, monkeypatch
+):
+    for resume in (Store.flush, Store.close):
+        folder = killed()
+        with monkeypatch.context() as read_only:
+            read_only.setattr("os.access", lambda *_: False)
+            again = reopen(folder)
+            play_games(Table(again), 1)
+            again.flush()
+            assert (again.saving, again.restored) == (False, False)
+        resume(again)
+        assert len(reopen(killed(folder)).games()) == 7
+
+
+def test_a_garbled_row_that_play_meets_is_restored_and_never_backed_up(six_games, table, store, data):
+    run_sql(data / "games.sqlite3", "UPDATE rows SET state = replace(state, '[3,1]', '[3,2]') WHERE seq = 7")
+    assert (store.row(7), store.saving) == (None, False)
+    store.back_up(), store.flush()
+    assert (everything(store), store.saving, store.restores) == (six_games, True, 1)

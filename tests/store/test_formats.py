@@ -2,20 +2,28 @@
 
 import json
 import sqlite3
+import zlib
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from msgspec import NODEFAULT
+from msgspec.inspect import StructType, type_info
 
+from companion import guests
+from companion.archive import tonight
 from companion.archive.games import Archive
+from companion.config.settings import Settings
 from companion.referee import commands as do
 from companion.referee.view import view
-from companion.store.database import MIGRATIONS
+from companion.store.file import MIGRATIONS
+from companion.store.tables import SHAPE
 from companion.table import Table
 from tests.support.tables import as_json, play_round
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 FORMATS = sorted(path.stem for path in FIXTURES.glob("format-*.sql"))
+SHAPES = {2: 1512515927}
 WITH_A_QUESTION = [name for name in FORMATS if name != "format-1"]
 
 
@@ -60,6 +68,32 @@ def test_there_is_a_database_of_every_format():
     assert {int(name.split("-")[1]) for name in FORMATS} == set(range(1, len(MIGRATIONS) + 1))
 
 
+def test_the_stored_shape_changes_only_with_a_new_version():
+    """For a new shape, add a migration and a line to SHAPES. Never change the line of a released version."""
+
+    def described(kind):
+        if isinstance(kind, StructType):
+            fields = [
+                (one.encode_name, one.required or one.default is NODEFAULT or as_json(one.default), described(one.type))
+                for one in kind.fields
+            ]
+            return [kind.tag, kind.array_like, fields]
+        parts = [*getattr(kind, "types", ()), *getattr(kind, "item_types", ())]
+        parts += [getattr(kind, name) for name in ("item_type", "value_type") if hasattr(kind, name)]
+        return [*map(described, parts)] or sorted(map(str, getattr(kind, "values", [type(kind).__name__])))
+
+    shape = [MIGRATIONS, described(type_info(tuple[SHAPE, guests._Stored, tonight._Stored, Settings]))]
+    assert zlib.crc32(json.dumps(shape, sort_keys=True).encode()) == SHAPES[len(MIGRATIONS)]
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-1-c3e1b0e"])
+def test_old_rows_get_their_checksums_beside_play(name, stored, data, reopen):
+    stored(name)
+    before = past(store := reopen(data))
+    store.check_and_back_up()
+    assert (store._database.ask("SELECT seq FROM rows WHERE crc IS NULL"), past(store)) == ([], before)
+
+
 @pytest.mark.parametrize("name", FORMATS)
 def test_every_released_format_opens_with_the_same_results(name, stored, data, reopen):
     expected, store = stored(name), reopen(data)
@@ -70,7 +104,7 @@ def test_every_released_format_opens_with_the_same_results(name, stored, data, r
         if part in expected:
             assert as_then(now, expected[part]) == expected[part]
     assert (store.saving, store.restored) == (True, False)
-    assert store._disk.db.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS),)
+    assert store._database._db.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS),)
 
 
 def test_a_roll_that_the_first_release_sealed_is_judged(stored, data, reopen):

@@ -7,8 +7,8 @@ import pytest
 from companion.archive.games import Archive
 from companion.errors import MiaError
 from companion.referee import commands as do
-from companion.store import DataLock, Store
-from companion.store.database import MIGRATIONS
+from companion.store import DataLock, Store, recovery
+from companion.store.file import MIGRATIONS
 from companion.store.photos import Photos
 from companion.store.tables import StoredRow
 from companion.table import Table
@@ -18,10 +18,10 @@ from tests.support.tables import notices, play_round, roll, start
 
 def test_the_log_is_synced_at_every_move_and_has_a_version(store):
     pragmas = [
-        store._disk.db.execute(f"PRAGMA {name}").fetchone()[0]
-        for name in ("journal_mode", "synchronous", "user_version")
+        store._database._db.execute(f"PRAGMA {name}").fetchone()[0]
+        for name in ("journal_mode", "synchronous", "fullfsync", "secure_delete", "user_version")
     ]
-    assert pragmas == ["wal", 2, len(MIGRATIONS)]
+    assert pragmas == [b"wal", 2, 1, 1, len(MIGRATIONS)]
 
 
 def test_a_restart_resumes_with_the_sealed_roll_its_photo_and_undo(table, store, data):
@@ -62,12 +62,26 @@ def test_a_move_takes_no_more_room_however_long_its_round_has_lasted(table, stor
 
 
 def test_a_newer_database_is_refused_and_left_alone(store, data):
-    store._disk.db.execute("PRAGMA user_version = 99")
+    store._database._db.execute("PRAGMA user_version = 99")
     store.close()
     before = (data / "games.sqlite3").read_bytes()
     with pytest.raises(MiaError, match="newer"):
         Store(data)
     assert (data / "games.sqlite3").read_bytes() == before
+
+
+@pytest.mark.parametrize("has_its_checksum", [True, False], ids=["with its checksum", "alike in both files"])
+def test_a_row_with_an_unknown_field_is_refused_and_left_alone(table, store, data, has_its_checksum):
+    start(table)
+    row = StoredRow.of(store.head)._replace(command=b'{"do":"new","players":["A","B"],"later":1}')
+    store.back_up()
+    for file in (store._database,) if has_its_checksum else (store._database, store._backup):
+        recovery.copy([row.with_checksum() if has_its_checksum else row], file)
+    store.close()
+    before = {path: path.read_bytes() for path in data.iterdir()}
+    with pytest.raises(MiaError, match="newer"):
+        Store(data)
+    assert {path: path.read_bytes() for path in data.iterdir()} == before
 
 
 def test_a_folder_that_cannot_be_made_stops_no_game(tmp_path):
@@ -83,7 +97,7 @@ def test_a_game_is_read_without_the_rows_of_the_next(table, store):
     for _ in range(2):
         start(table)
         play_round(table, (31, 65))
-    store._disk.db.executescript("UPDATE rows SET state = '{' WHERE seq = 6")
+    store._database._db.executescript("UPDATE rows SET state = '{' WHERE seq = 6")
     assert [row.seq for row in store.rows(1)] == [1, 2, 3, 4]
 
 

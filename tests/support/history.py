@@ -4,7 +4,7 @@ from contextlib import closing
 
 from companion.referee import commands as do
 from companion.referee.history import advance
-from companion.store.database import Database
+from companion.store.file import File
 from companion.store.tables import StoredRow, write_rows
 
 REGULARS = [f"Player {number}" for number in range(1, 61)]
@@ -14,7 +14,7 @@ FIRST_STARTED, MINUTES_APART = 1_700_000_000, 15
 def fill(data, games, rng):
     """Finished games of three players with three lives, half of them with the recap. Returns the number of rows."""
     head = None
-    with closing(Database(data).connect(journal="OFF")) as db, db:
+    with closing(File(data)) as file, file.writing() as db:
         for number in range(games):
             rows = list(_game(head, rng))
             head = rows[-1]
