@@ -30,7 +30,7 @@ MIGRATIONS = (
 )
 HIGHEST_VERSION = 255  # a higher one is garbage in the file's header, not a later release
 # Small pages keep a move's write small. Without fullfsync, macOS leaves what is synced in the drive's cache.
-SETTINGS = "PRAGMA page_size = 2048; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
+SETTINGS = "PRAGMA page_size = 1024; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
 
 _FAILURES = (sqlite3.Error, OSError, UnicodeDecodeError)  # the last, when SQLite's message quotes a garbled schema
 _NOT_THE_FILES_FAULT = ("FULL", "IOERR", "READONLY", "CANTOPEN", "PERM", "BUSY", "LOCKED")
