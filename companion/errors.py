@@ -6,11 +6,16 @@ from difflib import get_close_matches
 LONGEST_QUOTE = 40  # characters of what was typed that an error repeats
 
 
+def printable(text: str) -> str:
+    """What was typed can hold codes that a terminal would obey."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
 class MiaError(Exception):
     """Something that was asked for can't be done, and nothing has changed."""
 
     def __init__(self, kind: str, sentence: str, **details: object) -> None:
-        super().__init__(sentence)
+        super().__init__(printable(sentence))
         self.kind, self.details = kind, details
 
     def reply(self) -> dict[str, object]:
@@ -46,10 +51,3 @@ class StorageError(MiaError):
 
     def __init__(self, problem: str | None) -> None:
         super().__init__("storage", f"The storage can't be used: {problem}.", problem=problem)
-
-
-class SetupError(MiaError):
-    """The camera can't take a step of set-up."""
-
-    def __init__(self, problem: str) -> None:
-        super().__init__("camera", f"The camera can't do that: {problem}.", problem=problem)

@@ -15,7 +15,7 @@ from companion.referee.guests import Guest
 from companion.referee.history import advance, has_moved_since
 from companion.referee.live import Facts, Unused
 from companion.referee.names import shown_name
-from companion.referee.public import Choice, Fault, Refusal, TurnOptions, View
+from companion.referee.public import Choice, Fault, FaultKind, Refusal, TurnOptions, View
 from companion.referee.timeline import Timeline
 from companion.referee.view import BoxState, view
 from companion.refusals import Refused
@@ -149,7 +149,7 @@ class Table:
     def show_refusal(self, refusal: Refusal | None) -> None:
         self._show(refusal=refusal)
 
-    def report(self, kind: str, present: bool, buttons: tuple[str, ...] = ()) -> None:
+    def report(self, kind: FaultKind, present: bool, buttons: tuple[str, ...] = ()) -> None:
         """Raise or clear a notice about the box rather than the game."""
         with self._lock:
             if present:
@@ -268,7 +268,11 @@ class Table:
     def _build_view(self) -> View:
         store, seen = self._store, self._judged_roll
         pictured = store.row(seen) if seen and seen in store.photos else None
-        own = {"not-saved": not store.saving, "backup-restored": store.restored, "aiming": self._is_aiming}
+        own: dict[FaultKind, bool] = {
+            "not-saved": not store.saving,
+            "backup-restored": store.restored,
+            "aiming": self._is_aiming,
+        }
         box = replace(
             self._box,
             faults=(*map(Fault, filter(own.get, own)), *self._faults.values()),

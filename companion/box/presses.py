@@ -8,7 +8,7 @@ from typing import NamedTuple
 from companion.box import controls
 from companion.box.gestures import Gesture
 from companion.referee import commands as do
-from companion.referee.public import Choice, Refusal, View
+from companion.referee.public import Choice, PressRefusal, Refusal, View
 from companion.refusals import Refused
 from companion.table import Table
 
@@ -117,7 +117,7 @@ class Presses:
         elif (why := self._why_not_bid(view)) == "roll-first":
             self._held = _Held(now + HELD_FOR, _position(view))
         else:
-            self._refuse("bid", why or "dial-first", now)
+            self._say_why("bid", why or "dial-first", now)
 
     def _why_not_bid(self, view: View) -> str | None:
         if view.phase == "open":
@@ -145,11 +145,15 @@ class Presses:
         try:
             self._table.submit(command, view.seq)
         except Refused as refusal:
-            self._refuse(button, refusal.kind, now)
+            self._say_why(button, refusal.kind, now)
             return False
         return True
 
-    def _refuse(self, button: str, kind: str, now: float) -> None:
+    def _refuse(self, button: str, kind: PressRefusal, now: float) -> None:
+        self._say_why(button, kind, now)
+
+    def _say_why(self, button: str, kind: str, now: float) -> None:
+        """`kind` may be that of any error."""
         self._refused_at = now
         self._table.show_refusal(Refusal(next(self._refusals), button, kind))
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from platformdirs import user_data_path
 
 from companion.cli import memory
-from companion.errors import MiaError
+from companion.errors import MiaError, printable
 from hearing.terms import LANGUAGES
 
 if TYPE_CHECKING:
@@ -21,9 +21,15 @@ if TYPE_CHECKING:
 PORT, SECURE_PORT = 8021, 8443
 
 
+class _PrintableLines(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return "\n".join(map(printable, super().format(record).split("\n")))
+
+
 def main(argv: list[str] | None = None) -> int:
     args = _parser().parse_args(argv)
-    logging.basicConfig(format="%(message)s")
+    logging.basicConfig(handlers=[handler := logging.StreamHandler()])
+    handler.setFormatter(_PrintableLines())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names come in any script, terminals don't
     try:
@@ -150,6 +156,12 @@ def _factor(text: str) -> float:
 
 def _folder(text: str) -> Path:
     path = Path(text).absolute()
-    if any(part.is_file() for part in (path, *path.parents)):
-        raise argparse.ArgumentTypeError(f"{text} is a file, not a folder")
+    try:
+        path.stat()
+    except (FileNotFoundError, PermissionError):
+        return path
+    except OSError as error:
+        raise argparse.ArgumentTypeError(f"that can't be a folder: {error.strerror}") from None
+    if path.is_file():
+        raise argparse.ArgumentTypeError(f"{printable(text)} is a file, not a folder")
     return path

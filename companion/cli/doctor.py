@@ -17,7 +17,7 @@ from companion.box.setup import Setup, Step
 from companion.box.setup_status import Status
 from companion.config import settings
 from companion.config.rule_sets import load_rules
-from companion.errors import MiaError
+from companion.errors import MiaError, printable
 from companion.store import DataLock, Store
 from companion.store.file import File
 from vision.messages import Advice, Problem
@@ -68,7 +68,7 @@ def run(options: Options, *, hands_on: bool) -> int:
     """`hands_on` adds the button test and the test rolls, which need someone at the keyboard."""
     failed = False
     for check in _checks(options, hands_on):
-        print(f"{check.result:4}  {check.part}: {check.words}", flush=True)
+        print(f"{check.result:4}  {check.part}: {printable(check.words)}", flush=True)
         failed |= check.result == "FAIL"
     return int(failed)
 

@@ -75,7 +75,8 @@ def _events(command: do.Command, before: View, now: View) -> Iterator[str]:
     if (verdict := now.verdict) and verdict != before.verdict:
         tested = f", against the {verdict.against} before it" if verdict.test == "previous" else ""
         penalty = "the whole drink" if verdict.whole_drink else verdict.penalty
-        yield _VERDICTS[verdict.why].format(**asdict(verdict) | {"tested": tested, "penalty": penalty})
+        unknown = {"bid": verdict.bid or "untold bid", "roll": verdict.roll or "dice that were not read"}
+        yield _VERDICTS[verdict.why].format(**asdict(verdict) | {"tested": tested, "penalty": penalty} | unknown)
 
 
 def _standings(latest: View) -> str:

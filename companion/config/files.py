@@ -11,6 +11,8 @@ from companion.errors import BadInput
 
 Shape = TypeVar("Shape")
 
+LONGEST_LINE, DEEPEST = 2000, 5  # in a TOML file
+
 
 def read_text(path: Path, most_bytes: int) -> str:
     try:
@@ -29,11 +31,22 @@ def read_text(path: Path, most_bytes: int) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, 64_000).replace("\N{NO-BREAK SPACE}", " ")
+    if number := next((at for at, line in enumerate(text.split("\n"), 1) if len(line) > LONGEST_LINE), None):
+        raise BadInput(f"{path}, line {number}: a line has at most {LONGEST_LINE:,} characters.")
     try:
-        return tomllib.loads(read_text(path, 64_000).replace("\N{NO-BREAK SPACE}", " "))
+        table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         hint = 'Write one setting a line, with words in straight quotes: name = "word"; true and false in lower case'
         raise BadInput(f"{path} is not valid TOML: {error}. {hint}.") from None
+    if _is_deeper(table, DEEPEST):
+        raise BadInput(f"{path}: no setting lies more than {DEEPEST} tables or lists deep.")
+    return table
+
+
+def _is_deeper(value: object, levels: int) -> bool:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return levels < 0 or any(_is_deeper(one, levels - 1) for one in inner)
 
 
 def parse_json(body: bytes, shape: type[Shape], what: str) -> Shape:

@@ -145,6 +145,12 @@ PRESETS = {
 }
 
 
+Mix = Literal[
+    "open-bids", "open-specials", "spoken-rolls", "previous-own-up", "previous-pass", "pass-specials", "special-21",
+    "first-out-lives",
+]  # fmt: skip
+
+
 def check_mix(rules: Rules) -> None:
     """Refuse switches that can't be played together, naming the nearest set that can."""
     specials, spoken, previous = set(rules.specials.values()), rules.bids == "spoken", rules.lifter == "previous"
@@ -153,7 +159,7 @@ def check_mix(rules: Rules) -> None:
         if rules.open and getattr(rules, name) != getattr(standard, name):
             nearest = f"{name.rstrip('_')} = {str(getattr(standard, name)).lower()}"
             raise Refused("bad-mix", mix="open-bids", problem=f"an open game has no bids, so it needs {nearest}")
-    clashes = (
+    clashes: tuple[tuple[Mix, bool, str], ...] = (
         (
             "open-specials",
             rules.open and not specials.isdisjoint(BID_SPECIALS),

@@ -1,7 +1,7 @@
 """What can stand in a round's list, and what each entry does to the game. These are stored as they are."""
 
 from collections.abc import Sequence
-from typing import cast
+from typing import Literal, cast
 
 from companion.game import made_rules, play, seating
 from companion.game.legal import mover
@@ -11,6 +11,7 @@ from companion.game.rules import Dice
 from companion.game.score import Payment
 from companion.game.state import Game, Named
 from companion.referee import commands as do
+from companion.referee.public import NoticeKind
 from companion.refusals import Refused
 
 ONE_DIE, GAP = "one-die", "gap"  # reasons why dice are not read
@@ -72,7 +73,7 @@ class Ruling(_Entry, frozen=True):
 class Note(_Entry, frozen=True):
     """Something to tell the table, which changes nothing."""
 
-    kind: str
+    kind: NoticeKind | Literal["shown", "uncovered", "heard"]  # these three become a question or a bid
     player: int | None = None
     value: int | None = None
 

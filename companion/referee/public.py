@@ -9,6 +9,15 @@ from companion.game.state import Why
 
 Asking = Literal["bid", "previous", "dice"]
 CupState = Literal["waiting", "ready", "unreadable", "offline"]
+NoticeKind = Literal[
+    "extra-roll", "die-turned", "roll-undone", "cup-opened", "overruled", "bid-corrected", "round-voided",
+    "roll-dropped", "dealt-in", "enter-dice", "enter-bid",
+]  # fmt: skip
+FaultKind = Literal[
+    "not-saved", "not-backed-up", "backup-restored", "moves-lost", "settings-unreadable", "no-buttons", "button-stuck",
+    "aiming",
+]  # fmt: skip
+PressRefusal = Literal["roll-first", "double-tap", "dial-first", "held-too-long", "both-buttons", "nobody-asking"]
 Test = Literal["at-least", "exact", "previous"]
 
 
@@ -130,7 +139,7 @@ class NoticeView(Struct, frozen=True):
 class Fault(Struct, frozen=True, omit_defaults=True):
     """A notice about the box rather than the game."""
 
-    kind: str
+    kind: FaultKind
     buttons: tuple[str, ...] = ()
 
 

@@ -157,3 +157,43 @@ def test_the_doctor_leaves_a_running_table_its_camera(tmp_path, capsys):
     lock.acquire()
     assert "the table is running" in check(capsys, tmp_path, "auto")[1]
     lock.release()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "rolls = 0x" + "f" * 5000,
+        "lives" + ".a" * 20_000 + " = 1",
+        "lives" + ".a" * 900 + " = 1",
+        "rolls = 0x" + "f" * 1900,
+    ],
+    ids=["hex", "dotted", "less dotted", "less hex"],
+)
+def test_a_rules_file_past_a_limit_is_refused_in_one_line(tmp_path, capsys, line):
+    assert main(["serve", "--data", str(tmp_path / "data"), "--rules", str(written(tmp_path, line))]) == 2
+    [said] = capsys.readouterr().err.splitlines()
+    assert "file" in said and len(said) < 400
+
+
+def test_no_escape_code_from_a_file_reaches_the_terminal(tmp_path, capsys):
+    code, data = "\\u001b[2J\\u009b", tmp_path / "data"
+    main(["replay", str(written(tmp_path, f'{RECORD}{{"do": "{code}"}}\n{{"do": "leave", "player": "{code}"}}'))])
+    main(["serve", "--data", str(data), "--rules", str(written(tmp_path, f'"{code}" = 1'))])
+    written(data, f'[camera]\nsource = "{code}"\n"{code}" = 1', "settings.toml")
+    main(["doctor", "--data", str(data), "--pins", "none", "--port", "0"])
+    said = "".join(capsys.readouterr())
+    assert said.count("x1b[2") >= 3 and not {"\x1b", "\x9b"} & set(said)
+
+
+@pytest.mark.parametrize("name", ["x" * 300, "file/below"], ids=["too long", "in a file"])
+def test_a_data_folder_that_cannot_be_is_refused(tmp_path, capsys, name):
+    written(tmp_path, "")
+    with pytest.raises(SystemExit):
+        main(["serve", "--data", str(tmp_path / name)])
+    assert "can't be a folder" in capsys.readouterr().err
+
+
+def test_replay_tells_a_verdict_whose_bid_was_never_told(tmp_path, capsys):
+    record = RECORD.replace("1}", '1, "bids": "spoken"}').replace('{"do": "bid", "value": 62}\n', "")
+    assert main(["replay", str(written(tmp_path, record + '{"do": "enter", "holds": false}'))]) == 0
+    assert "Zoë lifts Ann's untold bid and finds 54. A bluff" in capsys.readouterr().out

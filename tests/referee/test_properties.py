@@ -27,6 +27,7 @@ from tests.game.script import Game
 from tests.support import chance
 
 FROM_THE_CAMERA = ("see", "back", "uncovered", "shown", "heard", "opened")
+PLAIN = (do.Lift(), do.Concede(), do.Try(), do.Stand(), do.Undo(), do.Rematch())
 VOIDED = NoticeView("round-voided")
 
 
@@ -49,7 +50,7 @@ class Evening(RuleBasedStateMachine):
             try:
                 self.take(command)
             except Refused:
-                assert self.game.view == before
+                assert not (command in PLAIN and command.do in before.actions)
             else:
                 move = "assign" if getattr(command, "entry", None) and command.do != "heard" else command.do
                 assert move in (*before.actions, *FROM_THE_CAMERA) or command.unseen or before.unbid_lifter

@@ -23,7 +23,7 @@ from tests.support.tables import as_json, play_round
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 FORMATS = sorted(path.stem for path in FIXTURES.glob("format-*.sql"))
-SHAPES = {2: 1512515927}
+SHAPES = {2: 2355999246}
 WITH_A_QUESTION = [name for name in FORMATS if name != "format-1"]
 
 
