@@ -14,7 +14,7 @@ MANUAL_FOCUS = 0  # libcamera's AfMode
 SPARE_HIGHLIGHTS = 1  # its AeConstraintMode. The usual one aims at the mean, which blows out white dice in a black cup
 LONGEST_EXPOSURE = 30_000  # microseconds; beyond it the gain rises instead
 # 1 / metres, from the lens to the dice in the printed box. Left alone, the lens starts at 1 m.
-WIDE_FOCUS, NARROW_FOCUS = 17.0, 9.5
+WIDE_FOCUS, NARROW_FOCUS = 17.2, 9.5
 
 # The smallest mode that sees the whole sensor. Left alone, picamera2 picks one that crops the cup.
 FULL_VIEW = {

@@ -97,7 +97,7 @@ def test_a_module_sees_its_whole_sensor_and_queues_nothing(module, monkeypatch, 
 
 @pytest.mark.parametrize(
     ("model", "focus", "position"),
-    [("imx708_wide", None, 17), ("imx708", None, 9.5), ("imx708", 12.5, 12.5), ("imx708", 40, 35)],
+    [("imx708_wide", None, 17.2), ("imx708", None, 9.5), ("imx708", 12.5, 12.5), ("imx708", 40, 35)],
 )
 def test_a_module_is_focused_on_the_dice_and_spares_the_highlights(module, monkeypatch, model, focus, position):
     monkeypatch.setattr(Picamera2, "model", model)
