@@ -7,8 +7,8 @@ from pathlib import Path
 
 import cv2
 
-from vision.cameras.base import RATE, fitted
-from vision.messages import Sighting
+from vision.cameras.base import RATE, check_capture, fitted
+from vision.messages import CameraError, Sighting
 from vision.watcher.frames import Frame
 
 MAY_END_EARLY = 0.5  # seconds; some formats state only a rough length
@@ -56,9 +56,15 @@ class Film:
             raise FilmError(f"{error.strerror}.") from error
         except UnicodeError as error:
             raise FilmError("This file's name is not valid text. Rename it.") from error
+        if not cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG):
+            raise FilmError("This computer's OpenCV has no FFmpeg, which films need.")
         video = cv2.VideoCapture(name, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
         if not video.isOpened() or video.get(cv2.CAP_PROP_FOURCC) == TEXT:
             raise FilmError("This is no film, or it is cut short.")
+        try:
+            check_capture(video)  # later frames are scaled to this size
+        except CameraError as error:
+            raise FilmError(f"{error}.") from None
         return video
 
     def _lacks_frames(self) -> bool:

@@ -1,11 +1,13 @@
 """What the `source` of a camera can be, and how to name it without its password. Imports no OpenCV."""
 
 import re
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
-from urllib.parse import quote
+from urllib.parse import quote, unquote_to_bytes
 
 SourceKind = Literal["auto", "picamera2", "page", "none", "webcam", "stream", "file"]
+Login = tuple[bytes, bytes]  # a name and a password
 
 WEBCAM_PREFIX = "webcam:"  # then the system's own id, on macOS and Windows
 SCHEMES = ("http", "https", "rtsp", "rtsps")
@@ -35,34 +37,63 @@ def normalise(source: str) -> str:
             return source
 
 
-def stream_address(typed: str) -> str:
-    """The address as FFmpeg takes it; without a scheme it is http. No ValueError quotes it."""
-    if len(typed) > LONGEST_ADDRESS:
-        raise ValueError(f"A camera's address has at most {LONGEST_ADDRESS} characters")
-    scheme, rest = typed.strip().split("://", 1) if "://" in typed else ("http", typed.strip())
-    if scheme.lower() not in SCHEMES:
-        raise ValueError("A camera's address begins with http:// or rtsp://")
-    authority, path = _split_off_path(rest)
-    if "@" in path:  # either the password holds / ? or #, or the path holds @
-        if _HOST_AND_PORT.fullmatch(authority.rpartition("@")[2]):
+@dataclass(frozen=True)
+class Address:
+    """Of a stream. As text it is only the scheme and the host, since some cameras take their password in the path."""
+
+    scheme: str
+    host: str  # with its port
+    path: str = field(repr=False)
+    login: str = field(repr=False)  # name:password, as it was typed
+
+    def __str__(self) -> str:
+        return f"{self.scheme}://{self.host}"
+
+    @classmethod
+    def parse(cls, typed: str) -> "Address":
+        """Without a scheme it is http. No ValueError quotes it."""
+        typed = typed.strip()
+        if len(typed) > LONGEST_ADDRESS:
+            raise ValueError(f"A camera's address has at most {LONGEST_ADDRESS} characters")
+        scheme, rest = typed.split("://", 1) if "://" in typed else ("http", typed)
+        if scheme.lower() not in SCHEMES:
+            raise ValueError("A camera's address begins with http:// or rtsp://")
+        authority, path = _split_off_path(rest)
+        if "@" in path and _HOST_AND_PORT.fullmatch(authority.rpartition("@")[2]):  # which is the host?
             raise ValueError("In a camera's password and path, write @ as %40, / as %2F, ? as %3F and # as %23")
         login, _, rest = rest.rpartition("@")
         host, path = _split_off_path(rest)
-    else:
-        login, _, host = authority.rpartition("@")
-    valid = _HOST_AND_PORT.fullmatch(host)
-    if not valid or not 0 < int(valid[1] or 1) <= 65535 or host.lower() in SCHEMES:
-        raise ValueError("A camera's address looks like http://192.168.1.23:8080/video")
-    login = quote(login, safe="%:") + "@" if login else ""
-    return f"{scheme.lower()}://{login}{host}{quote(path, safe='%/?&=:;,+$!*()[]#')}"
+        valid = _HOST_AND_PORT.fullmatch(host) if typed.isprintable() else None
+        if not valid or not 0 < int(valid[1] or 1) <= 65535 or host.lower() in SCHEMES:
+            raise ValueError("A camera's address looks like http://192.168.1.23:8080/video")
+        return cls(scheme.lower(), host, quote(path, safe="%/?&=:;,+$!*()[]#"), login)
+
+    def logins(self) -> list[Login]:
+        """What the login may mean, the likelier first: the % of `50%ab!` begins an escape, or is just a %."""
+        name, _, password = self.login.partition(":")
+        readings = (unquote_to_bytes(name), unquote_to_bytes(password)), (name.encode(), password.encode())
+        return list(dict.fromkeys(readings)) if self.login else []
+
+    def url(self, login: Login | None = None) -> str:
+        return f"{self.scheme}://{_escaped(login) + '@' if login else ''}{self.host}{self.path}"
+
+
+def stream_address(typed: str, name: str = "", password: str = "") -> str:
+    """The address as it is kept. A name and password that are given apart are taken literally, and replace its own."""
+    address = Address.parse(typed)
+    login = _escaped((name.encode(), password.encode())) if name or password else address.login
+    kept = f"{address.scheme}://{login}{'@' if login else ''}{address.host}{address.path}"
+    Address.parse(kept)  # as the next start will: escapes have made it longer
+    return kept
 
 
 def public_name(source: str) -> str:
-    """For a log or a page. Of an address only the host stays, as some cameras take their password in the path."""
-    if kind_of(source) != "stream":
-        return source
-    scheme, _, rest = stream_address(source).partition("://")
-    return f"{scheme}://{_split_off_path(rest)[0].rpartition('@')[2]}"
+    """For a log or a page."""
+    return str(Address.parse(source)) if kind_of(source) == "stream" else source
+
+
+def _escaped(login: Login) -> str:
+    return ":".join(quote(part, safe="") for part in login)
 
 
 def _split_off_path(text: str) -> tuple[str, str]:

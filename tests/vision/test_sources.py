@@ -1,6 +1,6 @@
 import pytest
 
-from vision.sources import kind_of, normalise, public_name
+from vision.sources import Address, kind_of, normalise, public_name, stream_address
 
 
 @pytest.mark.parametrize(
@@ -11,8 +11,8 @@ from vision.sources import kind_of, normalise, public_name
         ("192.0.2.5:4747/video", "http://192.0.2.5:4747/video"),
         ("ann:hunter2@phone.test/video", "http://ann:hunter2@phone.test/video"),
         ("RTSP://[::1]:8554/live?a=1&b=two words", "rtsp://[::1]:8554/live?a=1&b=two%20words"),
-        ("rtsp://ann:p@ss wörd@phone.test/", "rtsp://ann:p%40ss%20w%C3%B6rd@phone.test/"),
-        ("rtsp://ann:pa#s/s?@phone.test/live", "rtsp://ann:pa%23s%2Fs%3F@phone.test/live"),
+        ("rtsp://ann:p@ss wörd@phone.test/", "rtsp://ann:p@ss wörd@phone.test/"),
+        ("rtsp://ann:pa#s/s?@phone.test/live", "rtsp://ann:pa#s/s?@phone.test/live"),
         ("rtsp://ann:p%40ss@phone.test", "rtsp://ann:p%40ss@phone.test"),
     ],
 )
@@ -32,6 +32,21 @@ def test_an_address_is_taken_as_people_type_it(typed, address):
 )
 def test_the_public_name_has_no_password(typed):
     assert public_name(typed) == "http://phone.test:81"
+    assert "ter2" not in repr(Address.parse(typed))
+
+
+@pytest.mark.parametrize(
+    ("typed", "tried"),
+    [("50%ab!", [b"50\xab!", b"50%ab!"]), ("p%40ss", [b"p@ss", b"p%40ss"]), ("a:b/ö 5%", ["a:b/ö 5%".encode()])],
+)
+def test_a_password_is_tried_decoded_and_then_as_typed(typed, tried):
+    assert Address.parse(normalise(f"http://ann:{typed}@phone.test")).logins() == [(b"ann", one) for one in tried]
+
+
+@pytest.mark.parametrize("password", ["50%ab!", "p%40ss", " 12/@#?:ö\r\n", ""])
+def test_a_password_from_its_own_field_is_taken_literally(password):
+    kept = stream_address("http://ben:old@phone.test/video", "ann@home", password)
+    assert Address.parse(normalise(kept)).logins()[0] == (b"ann@home", password.encode())
 
 
 @pytest.mark.parametrize(
@@ -46,6 +61,8 @@ def test_the_public_name_has_no_password(typed):
         ("http://ann:hunter2@", "looks like"),
         ("http://phone.test/video?pwd=a@hunter2", "%40"),
         ("http://phone.test/" + "hunter2" * 200, "at most"),
+        ("http://phone.test/hunter2" + "ö" * 200, "at most"),
+        ("http://ann:hunter2\udcff@phone.test", "looks like"),
     ],
     ids=lambda value: str(value)[:40],
 )

@@ -13,6 +13,8 @@ from vision.messages import CameraError, CameraSettings, Problem
 from vision.watcher.frames import Frame
 
 SIZE = (640, 480)  # pixels
+LONGEST_SIDE = 8192  # pixels, of a frame as it comes
+MOST_OBLONG = 4  # the longer side over the shorter
 RATE = 15  # frames a second
 PATIENCE = 1.0  # seconds to wait for a frame
 FIRST_FRAME = 5.0  # seconds to wait for the first
@@ -69,8 +71,22 @@ class Camera(ABC):
         raise CameraError(*NO_EXPOSURE)
 
 
+def check_size(width: int, height: int) -> None:
+    """Refuses what no camera makes. Decoding it, or watching a strip that can't be shrunk, would take all memory."""
+    if not 0 < max(width, height) <= min(LONGEST_SIDE, MOST_OBLONG * min(width, height)):
+        raise CameraError(f"A picture of {width} x {height} pixels can't be used: choose 640 x 480", "picture-size")
+
+
+def check_capture(capture: cv2.VideoCapture) -> None:
+    """`check_size` for the frames that a video says it has, if it says."""
+    width, height = (int(capture.get(side)) for side in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT))
+    if width > 0 and height > 0:
+        check_size(width, height)
+
+
 def fitted(picture: MatLike) -> Frame:
-    """Shrunk to the working size, if it is larger."""
+    """Shrunk to the working size, if it is larger. Every source's frames pass through here."""
+    check_size(picture.shape[1], picture.shape[0])
     scale = min(SIZE) / min(picture.shape[:2])
     if scale < 1:
         picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

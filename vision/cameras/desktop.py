@@ -3,40 +3,52 @@
 import sys
 from contextlib import suppress
 from importlib import import_module
-from typing import Any
+from typing import NamedTuple
 
 import cv2
 from cv2.typing import MatLike
 
-from vision.cameras.base import SIZE
+from vision.cameras.base import SIZE, Clock
 from vision.cameras.draining import DrainedCamera
 from vision.messages import CameraError, ListedCamera
 from vision.sources import WEBCAM_PREFIX
 
 # DirectShow opens faster than Media Foundation, and also lists the virtual webcams of phone apps.
 BACKENDS = {"darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}
+FIRST_PICTURE = {"darwin": 8, "win32": 2}  # seconds for which reads may fail while a camera starts
+READ_AGAIN = 0.1  # seconds
+UNLISTED = 3  # webcams that are offered by number where they can't be listed
 MACOS_AUTHORIZED = 3  # AVAuthorizationStatusAuthorized
 WINDOWS_CONSENT = r"SOFTWARE\Microsoft\Windows\CurrentVersion\CapabilityAccessManager\ConsentStore\webcam"
 
 
+class _Webcam(NamedTuple):
+    number: int
+    source: str
+    name: str
+
+
 def plugged_in() -> list[ListedCamera]:
-    return [ListedCamera(_source_of(webcam), webcam.name) for webcam in _webcams()]
+    return [ListedCamera(webcam.source, webcam.name) for webcam in _webcams()]
 
 
 class DesktopWebcam(DrainedCamera):
     """Takes a listed source, or a number. Numbers shift as cameras come and go, so it is found again by its id."""
 
-    def __init__(self, source: str) -> None:
-        webcam = next((one for one in _webcams() if source in (_source_of(one), str(one.index))), None)
+    def __init__(self, source: str, clock: Clock) -> None:
+        missing = CameraError("That webcam is not plugged in", "not-found")
+        webcam = next((one for one in _webcams() if source in (one.source, str(one.number))), None)
         if webcam is None:
-            raise _refused_permission() or CameraError("That webcam is not plugged in", "not-found")
-        self.device = _source_of(webcam)
-        capture = cv2.VideoCapture(webcam.index, BACKENDS[sys.platform])  # on macOS this asks for permission
+            raise _refused_permission() or missing
+        self.device = webcam.source
+        capture = cv2.VideoCapture(webcam.number, BACKENDS[sys.platform])  # on macOS this asks for permission
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, SIZE[0])
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, SIZE[1])
-        if not capture.read()[0]:  # Windows opens a camera that it won't let be read
+        if not _starts(capture, clock):  # Windows opens a camera that it won't let be read
+            is_there = capture.isOpened() or not webcam.source.isdecimal()
             capture.release()
-            raise _refused_permission() or CameraError(f"Another program is using {webcam.name}", "busy")
+            busy = CameraError(f"{webcam.name} sends no picture: another program may be using it", "busy")
+            raise _refused_permission() or (busy if is_there else missing)
         super().__init__(capture, webcam.name)
 
     def _fetch(self) -> MatLike:
@@ -46,12 +58,24 @@ class DesktopWebcam(DrainedCamera):
         return picture
 
 
-def _webcams() -> list[Any]:
-    return list(import_module("cv2_enumerate_cameras").enumerate_cameras(BACKENDS[sys.platform]))
+def _starts(capture: cv2.VideoCapture, clock: Clock) -> bool:
+    until = clock.now() + FIRST_PICTURE[sys.platform]
+    while True:
+        with suppress(cv2.error):
+            if capture.read()[0]:
+                return True
+        if clock.now() > until or not capture.isOpened() or _refused_permission():
+            return False
+        clock.sleep(READ_AGAIN)
 
 
-def _source_of(webcam: Any) -> str:
-    return f"{WEBCAM_PREFIX}{webcam.path or webcam.name}"  # a virtual webcam has no path
+def _webcams() -> list[_Webcam]:
+    try:
+        found = import_module("cv2_enumerate_cameras").enumerate_cameras(BACKENDS[sys.platform])
+    except Exception:  # it lacks its native half on ARM Windows, and elsewhere passes on whatever the system raises
+        return [_Webcam(number, str(number), f"Webcam {number}") for number in range(UNLISTED)]
+    # A virtual webcam has no path.
+    return [_Webcam(one.index, f"{WEBCAM_PREFIX}{one.path or one.name}", one.name) for one in found]
 
 
 def _refused_permission() -> CameraError | None:
@@ -66,7 +90,10 @@ def _refused_permission() -> CameraError | None:
 
 
 def _macos_allows() -> bool:
-    av = import_module("AVFoundation")  # comes with cv2-enumerate-cameras
+    try:
+        av = import_module("AVFoundation")  # comes with cv2-enumerate-cameras
+    except ImportError:
+        return True
     return bool(av.AVCaptureDevice.authorizationStatusForMediaType_(av.AVMediaTypeVideo) == MACOS_AUTHORIZED)
 
 

@@ -1,7 +1,8 @@
-"""Keeps only the newest frame of a `cv2.VideoCapture`, which left alone hands out old ones after each slow reading."""
+"""Keeps only the newest frame of a source, which left alone hands out old ones after each slow reading."""
 
 import threading
 from abc import abstractmethod
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
 import cv2
@@ -33,42 +34,53 @@ class Newest(Generic[Item]):
             return item
 
 
-class DrainedCamera(Camera):
-    """A camera whose own thread takes every frame as it comes. That thread also releases the capture, as it ends."""
+class Drained(Camera, Generic[Item]):
+    """A camera whose own thread takes every picture as it comes. That thread also calls `release`, as it ends."""
 
-    def __init__(self, capture: cv2.VideoCapture, name: str) -> None:
+    def __init__(self, name: str, release: Callable[[], None]) -> None:
         """Starts the thread, so a subclass calls this last."""
-        self._capture, self._name = capture, name
-        self._newest = Newest[MatLike | CameraError]()
+        self._name, self._release = name, release
+        self._newest = Newest[Item | CameraError]()
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._drain, daemon=True)
         self._thread.start()
-
-    def read(self, patience: float = PATIENCE) -> Frame:
-        return fitted(self._take_newest(patience))
 
     def close(self) -> None:
         self._closing.set()
         self._thread.join()
 
     @abstractmethod
-    def _fetch(self) -> MatLike | None:
-        """Wait for the capture's next frame; None for a corrupt one. Runs on the draining thread."""
+    def _fetch(self) -> Item | None:
+        """Wait for the next picture; None for a corrupt one. Runs on the draining thread."""
 
-    def _take_newest(self, patience: float) -> MatLike:
+    def _take_newest(self, patience: float) -> Item | None:
         if isinstance(picture := self._newest.take(patience), CameraError):
             self._newest.put(picture)  # for each later read too
             raise picture
-        if picture is None:
-            raise Stalled(f"{self._name} has stopped sending pictures")
         return picture
+
+    def _silence(self) -> Stalled:
+        return Stalled(f"{self._name} has stopped sending pictures")
 
     def _drain(self) -> None:
         try:
             while not self._closing.is_set():
                 if (picture := self._fetch()) is not None:
                     self._newest.put(picture)
-        except (CameraError, cv2.error) as error:
+        except (CameraError, cv2.error, MemoryError) as error:
             self._newest.put(error if isinstance(error, CameraError) else CameraError(f"{self._name} failed"))
         finally:
-            self._capture.release()
+            self._release()
+
+
+class DrainedCamera(Drained[MatLike]):
+    """One that OpenCV captures and decodes."""
+
+    def __init__(self, capture: cv2.VideoCapture, name: str) -> None:
+        self._capture = capture
+        super().__init__(name, capture.release)
+
+    def read(self, patience: float = PATIENCE) -> Frame:
+        if (picture := self._take_newest(patience)) is None:
+            raise self._silence()
+        return fitted(picture)

@@ -1,11 +1,12 @@
 """Image and video files as cameras."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
 
 from vision import pictures
-from vision.cameras.base import PATIENCE, RATE, Camera, Clock, fitted
+from vision.cameras.base import PATIENCE, RATE, Camera, Clock, check_capture, fitted
 from vision.messages import CameraError
 from vision.watcher.frames import Frame
 
@@ -68,24 +69,29 @@ class VideoFile(FileCamera):
     def __init__(self, path: Path, clock: Clock) -> None:
         super().__init__(path, clock)
         self._video = cv2.VideoCapture(str(path.absolute()))
-        decoded, picture = self._video.read()
-        if not decoded:
-            self._video.release()
+        if (first := self._next_frame()) is None:
             raise CameraError(f"{path} is not a video that OpenCV can play", "file")
         rate = self._video.get(cv2.CAP_PROP_FPS)
         self._rate = rate if 0 < rate <= FASTEST_RATE else RATE
-        self._frame, self._shown, self._started = fitted(picture), 0, clock.now()
+        self._frame, self._shown, self._started = first, 0, clock.now()
 
     def read(self, patience: float = PATIENCE) -> Frame:
         self._wait_for_frame()
         due = round((self._clock.now() - self._started) * self._rate)
         while self._shown < due and self._video.isOpened():
-            decoded, picture = self._video.read()
-            if decoded:
-                self._frame, self._shown = fitted(picture), self._shown + 1
-            else:
-                self._video.release()
+            if (frame := self._next_frame()) is not None:
+                self._frame, self._shown = frame, self._shown + 1
         return self._frame
 
     def close(self) -> None:
         self._video.release()
+
+    def _next_frame(self) -> Frame | None:
+        """None at the end, or where the film is damaged."""
+        check_capture(self._video)
+        with suppress(cv2.error):
+            decoded, picture = self._video.read()
+            if decoded:
+                return fitted(picture)
+        self._video.release()
+        return None

@@ -8,7 +8,7 @@ from vision.cameras import desktop, ribbon, usb
 from vision.cameras.base import Camera, Clock
 from vision.cameras.files import VIDEO_SUFFIXES, ImageFile, VideoFile
 from vision.cameras.page import PageCamera
-from vision.cameras.stream import StreamCamera
+from vision.cameras.stream import open_stream
 from vision.messages import CameraError, CameraSettings, ListedCamera
 
 
@@ -22,28 +22,28 @@ def open_camera(settings: CameraSettings, clock: Clock, device: str | None = Non
     source = settings.source
     match sources.kind_of(source):
         case "auto":
-            return _first_that_opens(settings)
+            return _first_that_opens(settings, clock)
         case "picamera2":
             return ribbon.RibbonCamera(settings)
         case "page":
             return PageCamera()
         case "stream":
-            return StreamCamera(source, clock)
+            return open_stream(source, clock)
         case "webcam":
-            return _webcam(device or source, settings)
+            return _webcam(device or source, settings, clock)
     path = Path(device or source)
     if path.is_char_device() or path.parent in (usb.DEVICES, usb.BY_ID):  # such as a link that udev made
         return usb.UsbCamera(path, settings)
     return VideoFile(path, clock) if path.suffix.lower() in VIDEO_SUFFIXES else ImageFile(path, clock)
 
 
-def _webcam(source: str, settings: CameraSettings) -> Camera:
+def _webcam(source: str, settings: CameraSettings, clock: Clock) -> Camera:
     if sys.platform in desktop.BACKENDS:
-        return desktop.DesktopWebcam(source)
+        return desktop.DesktopWebcam(source, clock)
     return usb.UsbCamera(usb.DEVICES / f"video{source}" if source.isdecimal() else Path(source), settings)
 
 
-def _first_that_opens(settings: CameraSettings) -> Camera:
+def _first_that_opens(settings: CameraSettings, clock: Clock) -> Camera:
     failures = []
     if sys.platform in desktop.BACKENDS:
         webcams = desktop.plugged_in()
@@ -55,7 +55,7 @@ def _first_that_opens(settings: CameraSettings) -> Camera:
         webcams = usb.plugged_in()
     for webcam in webcams:
         try:
-            return _webcam(webcam.source, settings)
+            return _webcam(webcam.source, settings, clock)
         except CameraError as error:
             failures.append(error)
     if not webcams:

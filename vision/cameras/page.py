@@ -1,9 +1,7 @@
 """The pictures that a phone's page sends to the table."""
 
-import cv2
-import numpy as np
-
-from vision.cameras.base import PATIENCE, Camera, Stalled, fitted
+from vision.cameras import jpeg
+from vision.cameras.base import PATIENCE, Camera, Stalled
 from vision.cameras.draining import Newest
 from vision.watcher.frames import Frame
 
@@ -20,11 +18,9 @@ class PageCamera(Camera):
         INBOX.take(0)  # one from before the gap
 
     def read(self, patience: float = PATIENCE) -> Frame:
-        if (jpeg := INBOX.take(patience)) is None:
+        if (picture := INBOX.take(patience)) is None:
             raise Stalled("No phone is sending pictures: scan the camera's code, and keep its page open", "no-phone")
-        if (picture := cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)) is None:
-            raise Stalled("The phone sends broken pictures")
-        return fitted(picture)
+        return jpeg.decoded(picture)
 
     def close(self) -> None:
         """The phone goes on sending."""

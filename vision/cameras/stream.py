@@ -1,71 +1,109 @@
-"""The http:// or rtsp:// stream of a phone's camera app, through OpenCV's FFmpeg."""
+"""The stream of a phone's camera app or a network camera. Motion JPEG is read here, and anything else by FFmpeg."""
 
+import itertools
 import math
-import socket
-from urllib.parse import urlsplit
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import replace
 
 import cv2
 from cv2.typing import MatLike
 
-from vision import sources
-from vision.cameras.base import PATIENCE, Clock, Stalled, fitted
-from vision.cameras.draining import DrainedCamera
+from vision.cameras import asking, jpeg
+from vision.cameras.base import PATIENCE, Camera, Clock, Stalled, check_capture
+from vision.cameras.draining import Drained, DrainedCamera, Item
 from vision.messages import CameraError
+from vision.sources import Address, Login
 from vision.watcher.frames import Frame
 
-# In seconds
-CONNECT_TIMEOUT = 3
-FFMPEG_TIMEOUT = 6  # to open, and for a frame: the first may have to wait for a key frame
-MOST_LAG = 1.0  # behind the stream's own clock
+MOST_LAG = 1.0  # seconds behind the stream's own clock
 CLOCK_DRIFT = 0.001  # seconds a second by which that clock may run slow
-
-PORTS = {"http": 80, "https": 443, "rtsp": 554, "rtsps": 322}
 USUAL_PATH = "/video"
-MOTION_JPEG = cv2.VideoWriter.fourcc(*"MJPG")
-UNDECODED = -1  # as CAP_PROP_FORMAT
+LONGEST_PAGE = 16_384  # bytes of text that are looked at
+_NO_TEXT = re.compile(rb"[\0-\x08\x0e-\x1f\xff]")
+_MARKUP = re.compile(rb"<(script|style)\b.*?(</\1|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
 
 
-class StreamCamera(DrainedCamera):
-    """Reads a stream without ever falling behind it. No error of its names more of the address than the host.
+def open_stream(source: str, clock: Clock) -> Camera:
+    address = Address.parse(source)
+    if address.scheme in ("rtsp", "rtsps"):
+        logins: list[Login | None] = [*address.logins()] or [None]
+        for login in logins:
+            if camera := _through_ffmpeg(address, login, clock):
+                return camera
+        raise asking.rtsp_refusal(address)
+    try:
+        return _over_http(address, clock)
+    except CameraError as error:
+        if address.path not in ("", "/") or error.kind not in ("no-video", "still-picture"):
+            raise
+        at_front = error
+    try:  # an app shows the address of its own web page, and that is what people type
+        return _over_http(replace(address, path=USUAL_PATH), clock)
+    except CameraError as error:
+        raise (at_front if error.kind == "no-video" else error) from None
 
-    Of Motion JPEG only the newest picture is decoded. Other codecs need every frame decoded; lagging is then a fault.
-    """
 
+class _Stream(Drained[Item]):
     frozen_after = 5.0  # compression can repeat a still picture until the next key frame
     repeats_frames = True
+    _fetched = 0  # pictures
 
-    def __init__(self, address: str, clock: Clock) -> None:
-        name = sources.public_name(address)
-        capture = _capture(address)
-        if not capture.isOpened() and _is_front_page(address):
-            capture = _capture(address.rstrip("/") + USUAL_PATH)
-        if not capture.isOpened():
-            raise _why_not_open(name)
-        self._clock = clock
-        self._is_download = address.startswith("http") and capture.get(cv2.CAP_PROP_FRAME_COUNT) > 1
-        is_jpeg = capture.get(cv2.CAP_PROP_FOURCC) == MOTION_JPEG and not self._is_download
-        self._undecoded = is_jpeg and capture.set(cv2.CAP_PROP_FORMAT, UNDECODED)
-        self._least_delay, self._fetched_at = math.inf, clock.now()
-        super().__init__(capture, name)
+    def _end(self) -> CameraError:
+        if self._fetched == 1:
+            return _still_picture(self._name)
+        return CameraError(f"The stream from {self._name} has ended", "unreachable")
+
+
+class JpegStream(_Stream[bytes]):
+    """Can't fall behind, as only the newest picture is decoded."""
+
+    def __init__(self, reply: asking.Reply, body: Iterator[bytes], clock: Clock) -> None:
+        self._reply, self._pictures, self._clock = reply, jpeg.pictures_in(body), clock
+        super().__init__(str(reply.address), reply.close)
 
     def read(self, patience: float = PATIENCE) -> Frame:
-        if not self._undecoded:
-            return super().read(patience)
-        until = self._clock.now() + patience
-        while (left := until - self._clock.now()) > 0:
-            if (picture := cv2.imdecode(self._take_newest(left), cv2.IMREAD_COLOR)) is not None:
-                return fitted(picture)
-        raise Stalled(f"{self._name} sends only broken pictures")
+        """Bad pictures are skipped. If no good one comes in time, the error says what was wrong with the last."""
+        until, flaw = self._clock.now() + patience, None
+        while (left := until - self._clock.now()) > 0 and (picture := self._take_newest(left)) is not None:
+            try:
+                return jpeg.decoded(picture)
+            except CameraError as error:
+                flaw = error
+        raise flaw or self._silence()
+
+    def close(self) -> None:
+        """At once, since many apps serve only one client."""
+        self._reply.hang_up()
+        super().close()
+
+    def _fetch(self) -> bytes:
+        if (picture := next(self._pictures, None)) is None:
+            raise self._end()
+        self._fetched += 1
+        return picture
+
+
+class FfmpegStream(_Stream[MatLike], DrainedCamera):
+    """Every frame has to be decoded, so this can fall behind, which is a fault."""
+
+    def __init__(self, capture: cv2.VideoCapture, address: Address, clock: Clock) -> None:
+        self._clock = clock
+        self._is_download = address.scheme.startswith("http") and capture.get(cv2.CAP_PROP_FRAME_COUNT) > 1
+        self._least_delay, self._fetched_at = math.inf, clock.now()
+        super().__init__(capture, str(address))
 
     def close(self) -> None:
         """Doesn't wait for the thread, which a silent stream holds until FFmpeg gives up."""
         self._closing.set()
 
     def _fetch(self) -> MatLike | None:
+        check_capture(self._capture)
         if not self._capture.grab():
-            raise CameraError(f"The stream from {self._name} has ended", "unreachable")
-        if not self._undecoded:
-            self._keep_time()
+            raise self._end()
+        self._fetched += 1
+        self._keep_time()
         arrived, picture = self._capture.retrieve()
         return picture if arrived else None
 
@@ -81,21 +119,41 @@ class StreamCamera(DrainedCamera):
             raise Stalled(f"The pictures from {self._name} come late: lower the stream's resolution", "lagging")
 
 
-def _capture(address: str) -> cv2.VideoCapture:
+def _over_http(address: Address, clock: Clock) -> Camera:
+    """Goes by how the body begins, since cameras call their streams anything."""
+    reply = asking.get(address)
+    with ExitStack() as unless_kept:
+        unless_kept.callback(reply.close)
+        body, head = reply.chunks(), b""
+        is_multipart = reply.kind.startswith("multipart")
+        while not (is_multipart or _NO_TEXT.search(head[:-2]) or len(head) > LONGEST_PAGE):
+            if not (chunk := next(body, b"")):
+                break
+            head += chunk
+        binary = _NO_TEXT.search(head)
+        if is_multipart or (binary and head.startswith(jpeg.START, binary.start()) and not reply.is_finite):
+            unless_kept.pop_all()
+            return JpegStream(reply, itertools.chain([head], body), clock)
+    if not binary and not head.startswith(b"#EXTM3U"):  # a web page, and no playlist
+        says_busy = re.search(rb"(?i)\bbusy\b", _MARKUP.sub(b" ", head))
+        raise asking.busy(address) if says_busy else asking.no_video(address)
+    if reply.kind.startswith("image/"):
+        raise _still_picture(str(address))
+    if camera := _through_ffmpeg(reply.address, reply.login, clock):
+        return camera
+    raise asking.no_video(address)
+
+
+def _through_ffmpeg(address: Address, login: Login | None, clock: Clock) -> Camera | None:
+    if not cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG):
+        advice = "set the camera app to Motion JPEG over HTTP"
+        raise CameraError(f"This computer's OpenCV has no FFmpeg, which {address} needs: {advice}", "no-ffmpeg")
     timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, cv2.CAP_PROP_READ_TIMEOUT_MSEC]
-    return cv2.VideoCapture(address, cv2.CAP_FFMPEG, [n for key in timeouts for n in (key, FFMPEG_TIMEOUT * 1000)])
+    options = [number for key in timeouts for number in (key, asking.REPLY_TIMEOUT * 1000)]
+    capture = cv2.VideoCapture(address.url(login), cv2.CAP_FFMPEG, options)
+    return FfmpegStream(capture, address, clock) if capture.isOpened() else None
 
 
-def _is_front_page(address: str) -> bool:
-    """An app shows the address of its own web page, and that is what people type."""
-    return address.startswith("http") and "/" not in address.partition("://")[2].rstrip("/")
-
-
-def _why_not_open(name: str) -> CameraError:
-    """OpenCV doesn't say, so see whether anything answers at all."""
-    place = urlsplit(name)
-    try:
-        socket.create_connection((place.hostname, place.port or PORTS[place.scheme]), CONNECT_TIMEOUT).close()
-    except (OSError, UnicodeError):
-        return CameraError(f"Nothing answers at {name}: start the camera app, on the same network", "unreachable")
-    return CameraError(f"{name} answers, but with no video: check the path, the user and the password", "no-video")
+def _still_picture(name: str) -> CameraError:
+    advice = "give the address of its video, which often ends in /video"
+    return CameraError(f"{name} gives one still picture: {advice}", "still-picture")

@@ -24,7 +24,8 @@ STREAM_ENVIRONMENT = {
     "no_proxy": "*",  # a phone is on the local network, and its password is no proxy's business
     "OPENCV_FFMPEG_LOGLEVEL": "-8",  # quiet
     # Lost UDP packets smear the picture. By default FFmpeg would study the stream for five seconds first.
-    "OPENCV_FFMPEG_CAPTURE_OPTIONS": "rtsp_flags;prefer_tcp|analyzeduration;300000|fpsprobesize;0",
+    # A camera signs its own certificate.
+    "OPENCV_FFMPEG_CAPTURE_OPTIONS": "rtsp_flags;prefer_tcp|analyzeduration;300000|fpsprobesize;0|tls_verify;0",
 }
 
 

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 import pytest
 
+from tests.vision.fakes import FakeTime
 from vision.cameras import open_camera
 from vision.cameras.base import Clock
 from vision.cameras.finding import list_cameras
@@ -24,6 +25,7 @@ CONSENT = r"SOFTWARE\Microsoft\Windows\CurrentVersion\CapabilityAccessManager\Co
 class Laptop:
     def __init__(self, backend):
         self.backend, self.webcams, self.busy = backend, [FACE, DECK], []
+        self.failing_reads = 0  # at the start
         self.macos_status, self.registry = 3, {("user", CONSENT): "Allow"}
 
     def enumerate_cameras(self, backend):
@@ -32,15 +34,16 @@ class Laptop:
 
     def capture(self, index, backend):
         assert backend == self.backend
-        webcam = self.webcams[index]
+        webcam = self.webcams[index] if index < len(self.webcams) else None
 
         def read():
             time.sleep(0.002)
             allowed = self.macos_status == 3 and "Deny" not in self.registry.values()
-            works = allowed and webcam in self.webcams and webcam not in self.busy
+            self.failing_reads -= 1
+            works = self.failing_reads < 0 and allowed and webcam in self.webcams and webcam not in self.busy
             return (True, np.full((720, 1280, 3), webcam.level, np.uint8)) if works else (False, None)
 
-        return SimpleNamespace(read=read, set=lambda *_: False, release=lambda: None)
+        return SimpleNamespace(read=read, set=lambda *_: False, release=lambda: None, isOpened=lambda: bool(webcam))
 
     def open_key(self, *key):
         if key not in self.registry:
@@ -63,7 +66,7 @@ def laptop(request, monkeypatch):
 
 
 def shown_by(source, device=None):
-    with closing(open_camera(CameraSettings(source), Clock(), device)) as camera:
+    with closing(open_camera(CameraSettings(source), FakeTime().clock, device)) as camera:
         assert not (camera.can_focus or camera.can_expose)
         return camera.read(20).mean(), camera.device
 
@@ -98,6 +101,17 @@ def test_auto_takes_the_first_webcam_that_is_free(laptop):
     assert refusal_of("auto").kind == "busy"
     laptop.webcams = []
     assert refusal_of("auto").kind == "not-found"
+
+
+def test_a_webcam_that_is_slow_to_start_is_waited_for(laptop):
+    laptop.failing_reads = 6
+    assert shown_by("auto") == (10, "webcam:id-1")
+
+
+def test_webcams_that_cannot_be_listed_are_offered_by_number(laptop, monkeypatch):
+    monkeypatch.setitem(sys.modules, "cv2_enumerate_cameras", None)  # importing it fails, as on ARM Windows
+    assert [camera.source for camera in list_cameras()] == ["0", "1", "2"]
+    assert (shown_by("auto"), shown_by("1"), refusal_of("2").kind) == ((10, "0"), (20, "1"), "not-found")
 
 
 @pytest.mark.parametrize("laptop", ["darwin"], indirect=True)
