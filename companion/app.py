@@ -14,8 +14,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tornado.netutil import bind_sockets
-
 from companion.archive.games import Archive
 from companion.archive.tonight import Evening
 from companion.box import system
@@ -81,7 +79,7 @@ class Referee:
         open_pins = None if options.pins == "none" else lambda: self.mock_pins or real_pins(pins.chip)
         chords = Chords(pair) if self.mock_pins else Chords(pair, system.power_off)
         self.box = Box(self.table, open_pins, pins, chords)
-        self.setup = Setup(options.data, self.settings, self.table, self.camera, self.box if open_pins else None)
+        self.setup = Setup(options.data, self.settings, self.table, self.camera, self.box if open_pins else None, store)
 
     def start(self, stops: ExitStack) -> None:
         self.table.show_camera_kind(kind := sources.kind_of(self.settings.camera.source))
@@ -230,7 +228,7 @@ def _pi_secret(store: Store) -> bytes:
 def _listen(host: str, ports: tuple[int, ...], flag: str, stops: ExitStack) -> list[socket.socket]:
     for port in ports:
         try:
-            return [stops.enter_context(one) for one in bind_sockets(port, host)]
+            return [stops.enter_context(one) for one in system.listen(host, port)]
         except (socket.gaierror, UnicodeError):
             raise BadInput(f'"{host}" is no address of this computer. Give another --host.') from None
         except OSError as error:

@@ -4,12 +4,11 @@ import base64
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, ValidationError, convert, to_builtins
 from msgspec.structs import replace
 
 from companion.box import roll_check, system
@@ -21,12 +20,14 @@ from companion.config.files import parse_json
 from companion.config.settings import Settings
 from companion.errors import BadInput, MiaError
 from companion.referee.commands import Pips
+from companion.store import Store
 from companion.table import Table
 from vision import sources
 from vision.messages import CameraError, CameraSettings, Fraction, Problem, Snapshot
 from vision.reading import Side
 from vision.worker.supervisor import CameraProcess
 
+KEPT_AS = "set-up"
 SMALLEST_WINDOW = 0.1  # its radius, in picture heights
 FAULTS_OF_THE_PICTURE = ("dark", "bright", "glare", "far", "blurred")  # other advice is about the dice of the moment
 
@@ -39,6 +40,8 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True):
         "test-roll", "drop-test", "clear-tests", "aim", "done",
     ]  # fmt: skip
     source: str = ""  # a listed camera, auto, page or none; for "stream", its address
+    name: str = ""  # for "stream", and taken literally, as the password is
+    password: str = ""
     window: tuple[Fraction, Fraction, Fraction] | None = None
     side: Side = "below"
     dice: tuple[Pips, Pips] | None = None  # the top faces, as the person sees them
@@ -53,16 +56,14 @@ class CameraRefusal(MiaError):
         self.trouble = Trouble(cause, problem)
 
 
-@dataclass
-class _Progress:
-    """What has been learnt since the camera was picked or reset."""
+class _Progress(Struct):
+    """What has been learnt since the camera was picked or reset. It is kept over a restart."""
 
-    presses_before: Counter[str] = field(default_factory=Counter)
     rolls: tuple[CheckedRoll, ...] = ()
-    picture_good: bool = False
+    picture_good: bool = False  # dice were seen well, with the settings as they are now
     window_seen: bool = False
-    controls: set[str] = field(default_factory=set)  # "focus" and "exposure", if the camera says that it has them
-    refused: set[Problem] = field(default_factory=set)  # some cameras say so wrongly
+    controls: frozenset[str] = frozenset()  # "focus" and "exposure", if the camera says that it has them
+    refused: frozenset[Problem] = frozenset()  # some cameras say so wrongly
 
 
 class Setup:
@@ -71,16 +72,24 @@ class Setup:
     During a game it needs a step between two rounds to begin. It tells the table of every picture that it takes.
     """
 
-    def __init__(self, data: Path, settings: Settings, table: Table, camera: CameraProcess, box: Box | None) -> None:
+    def __init__(
+        self, data: Path, settings: Settings, table: Table, camera: CameraProcess, box: Box | None, store: Store
+    ) -> None:
         """`settings` are those in force. A source that came from the command line is never saved."""
         self._data, self._in_force = data, settings.camera
-        self._table, self._camera, self._box = table, camera, box
+        self._table, self._camera, self._box, self._store = table, camera, box, store
         self._by_flag = not _is_stored(data, settings.camera.source)
         self._progress = _Progress()
+        with suppress(ValidationError):  # nothing is kept yet
+            learnt_with, progress = convert(store.kept(KEPT_AS), tuple[CameraSettings, _Progress])
+            if learnt_with == self._public_settings():
+                self._progress = progress
+        self._kept = self._learnt()
+        self._presses_before = Counter[str]()
         self._lock = threading.Lock()  # one step or look at a time
 
     def look(self) -> Status:
-        with self._lock:
+        with self._lock, self._keeping_progress():
             picture, trouble = None, None
             try:
                 shot = self._snapshot()
@@ -109,7 +118,7 @@ class Setup:
         return None if step.do == "done" else self.look()
 
     def take(self, step: Step) -> None:
-        with self._lock:
+        with self._lock, self._keeping_progress():
             if step.do == "done":
                 self._table.end_aiming()
                 return
@@ -119,7 +128,7 @@ class Setup:
                 case "camera":
                     self._switch_to(self._offered(step.source))
                 case "stream":
-                    self._switch_to(_address(step.source))
+                    self._switch_to(_address(step))
                 case "window":
                     if step.window and step.window[2] < SMALLEST_WINDOW:
                         raise BadInput(f"The window's radius is at least {SMALLEST_WINDOW} of the picture's height.")
@@ -137,7 +146,8 @@ class Setup:
                     progress.rolls = ()
                 case "reset":
                     self._adopt(CameraSettings(now.source, now.seen_from))
-                    self._progress = _Progress(Counter(self._box.used) if self._box else Counter())
+                    self._progress = _Progress()
+                    self._presses_before = Counter(self._box.used if self._box else ())
                 case "test-roll":
                     if step.dice is None:
                         raise BadInput("A test roll needs the `dice` that you see on top.")
@@ -171,7 +181,7 @@ class Setup:
     def _buttons(self) -> Buttons | None:
         if self._box is None or (self._box.fault and not system.is_raspberry_pi()):
             return None
-        presses = {part: self._box.used[part] - self._progress.presses_before[part] for part in ("bid", "lift", "dial")}
+        presses = {part: self._box.used[part] - self._presses_before[part] for part in ("bid", "lift", "dial")}
         return Buttons(self._box.fault, **presses)
 
     def _offered(self, source: str) -> str:
@@ -186,14 +196,14 @@ class Setup:
         same_camera = source in (now.source, self._camera.device)
         self._adopt(replace(now, source=source) if same_camera else CameraSettings(source, now.seen_from), source)
         if not same_camera:
-            self._progress = _Progress(self._progress.presses_before)
+            self._progress = _Progress()
 
     def _snapshot(self) -> Snapshot:
         with self._only_while_aiming():
             shot = self._camera.snapshot()
         self._table.note_live_picture()
         progress = self._progress
-        progress.controls = {name for name, has in (("focus", shot.can_focus), ("exposure", shot.can_expose)) if has}
+        progress.controls = frozenset(["focus"] * shot.can_focus + ["exposure"] * shot.can_expose)
         progress.window_seen |= shot.window is not None and shot.reason == "no-dice"
         if shot.advice in FAULTS_OF_THE_PICTURE:
             progress.picture_good = False
@@ -205,18 +215,38 @@ class Setup:
         try:
             with self._only_while_aiming():
                 tuned = job()
+            self._adopt(tuned)
         except CameraRefusal as refusal:
-            self._progress.refused.add(refusal.trouble.kind)
+            self._progress.refused |= {refusal.trouble.kind}
             raise
-        self._adopt(tuned)
+        except MiaError:
+            self._camera.configure(self._in_force)  # it has gone over to what it found
+            raise
 
     def _adopt(self, camera: CameraSettings, picked: str | None = None) -> None:
-        """Put the settings in force, and save them. The stored source stays unless one was `picked`."""
+        """Save the settings, and only then put them in force. The stored source stays unless one was `picked`."""
+        stored = settings_file.load(self._data)
+        settings_file.save(self._data, replace(stored, camera=replace(camera, source=picked or stored.camera.source)))
+        if camera != self._in_force:
+            self._progress.picture_good = False
         self._in_force = camera
         self._camera.configure(camera)
         self._table.show_camera_kind(sources.kind_of(camera.source))
-        stored = settings_file.load(self._data)
-        settings_file.save(self._data, replace(stored, camera=replace(camera, source=picked or stored.camera.source)))
+
+    def _public_settings(self) -> CameraSettings:
+        return replace(self._in_force, source=sources.public_name(self._in_force.source))
+
+    def _learnt(self) -> tuple[CameraSettings, _Progress]:
+        return self._public_settings(), replace(self._progress)
+
+    @contextmanager
+    def _keeping_progress(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            if (learnt := self._learnt()) != self._kept:
+                self._store.keep(KEPT_AS, to_builtins(learnt))
+                self._kept = learnt
 
     @contextmanager
     def _only_while_aiming(self) -> Iterator[None]:
@@ -229,9 +259,9 @@ class Setup:
         self._table.require_aiming()
 
 
-def _address(typed: str) -> str:
+def _address(step: Step) -> str:
     try:
-        return sources.stream_address(typed)
+        return sources.stream_address(step.source, step.name, step.password)
     except ValueError as error:
         raise CameraRefusal("bad-address", str(error)) from None
 

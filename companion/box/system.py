@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from ipaddress import IPv4Address
 from pathlib import Path
 
 import ifaddr
+from tornado.netutil import bind_sockets
 
 from companion.errors import MiaError
 
@@ -21,6 +23,8 @@ DATE_WAS_SET = Path("/run/systemd/timesync/synchronized")
 HOTSPOT_FILE, HOTSPOT_ADDRESS = Path("/etc/mia-hotspot"), "10.42.0.1"  # as in hardware/install.sh
 SYSTEMCTL_SECONDS = 5
 _EVERYWHERE = ("0.0.0.0", "::", "")
+_FAR_AWAY = ("192.0.2.1", 9)  # kept for examples, so on no network
+_TUNNEL = re.compile(r"^(u?tun|wg|ppp|ipsec)|vpn|wireguard|wintun|tap-windows")  # in an adapter's name
 
 
 def own_names() -> frozenset[str]:
@@ -39,6 +43,27 @@ def hosts(host: str) -> list[str]:
 def addresses(host: str, port: int, scheme: str = "http") -> list[str]:
     ending = "" if (scheme, port) in (("http", 80), ("https", 443)) else f":{port}"
     return [f"{scheme}://{f'[{name}]' if ':' in name else name}{ending}" for name in hosts(host)]
+
+
+def listen(host: str, port: int) -> list[socket.socket]:
+    """Raises OSError if the port is taken. Tornado leaves out SO_REUSEADDR on Windows, where that would hide it."""
+    if host in ("0.0.0.0", "") and port:  # Windows and macOS allow this even while another program has localhost's
+        for one in bind_sockets(port, "127.0.0.1"):
+            one.close()
+    return bind_sockets(port, host)
+
+
+def advice_for_host(host: str) -> list[str]:
+    """What a laptop may do to a table that runs on it, and that the table can't see coming."""
+    if is_raspberry_pi():
+        return []
+    advice = ["Keep this computer plugged in with its lid open, and don't let it sleep: the table stops while it does"]
+    if host not in ("localhost", "127.0.0.1", "::1"):
+        if sys.platform == "win32":
+            advice += ["If the firewall asks, allow Python on this network, or no tablet or phone can open the page"]
+        if sys.platform == "darwin":
+            advice += ["If macOS asks about incoming connections or the local network, allow it, or phones can't join"]
+    return advice
 
 
 def hotspot() -> tuple[str, str] | None:
@@ -60,8 +85,10 @@ def _own_ips() -> list[str]:
     def unlikely(found: tuple[str, IPv4Address]) -> tuple[bool, ...]:
         name, ip = found
         is_wireless = name.startswith("wl") or name == "en0" or "wi-fi" in name or "wireless" in name
-        return ip.is_link_local, not is_wireless, not str(ip).startswith("192.168.")
+        is_way_out = str(ip) == way_out and not _TUNNEL.search(name)
+        return ip.is_link_local, not is_way_out, not is_wireless, not str(ip).startswith("192.168.")
 
+    way_out = _default_route_ip()
     found = [
         (adapter.nice_name.lower(), IPv4Address(address.ip))
         for adapter in ifaddr.get_adapters()
@@ -69,6 +96,14 @@ def _own_ips() -> list[str]:
         if address.is_IPv4
     ]
     return [str(ip) for _, ip in sorted(found, key=unlikely) if not ip.is_loopback]
+
+
+def _default_route_ip() -> str | None:
+    """Connecting a UDP socket sends nothing: the system only looks up the route."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(_FAR_AWAY)
+        return str(probe.getsockname()[0])
+    return None
 
 
 def is_raspberry_pi() -> bool:

@@ -1,7 +1,6 @@
 """`mia doctor`: checks each part, and says what to do about each failure."""
 
 import shutil
-import socket
 import sqlite3
 import tempfile
 import time
@@ -143,7 +142,8 @@ def _storage(data: Path) -> Iterator[Check]:
 
 def _port(name: str, host: str, port: int, flag: str) -> Check:
     try:
-        socket.create_server((host, port)).close()
+        for one in system.listen(host, port):
+            one.close()
     except OSError as error:
         return Check(name, "FAIL", f"can't listen on port {port} ({error.strerror}). Give another {flag}.")
     return Check(name, "ok", f"port {port} is free.")

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +14,8 @@ from companion.box.setup import Setup
 from companion.config import settings
 from companion.errors import MiaError
 from companion.referee import commands as do
+from companion.store import Store
+from companion.table import Table
 from vision.messages import CameraError, CameraSettings, ListedCamera, Snapshot
 
 WINDOW = (0.5, 0.5, 0.4)
@@ -32,7 +35,8 @@ class Camera:
         return self._unless_failing(self.shot)
 
     def focus(self):
-        return self._unless_failing(replace(self.settings, focus=12))
+        self.settings = self._unless_failing(replace(self.settings, focus=12))
+        return self.settings
 
     def lock_exposure(self):
         return self._unless_failing(replace(self.settings, exposure=80))
@@ -52,7 +56,7 @@ class Camera:
 class Person:
     def __init__(self, data, table, box=None, flag=None):
         self.camera = Camera()
-        self.setup = Setup(data, settings.in_force(data, flag), table, self.camera, box)
+        self.setup = Setup(data, settings.in_force(data, flag), table, self.camera, box, table._store)
 
     def do(self, do, **fields):
         return self.setup.step(json.dumps({"do": do, **fields}).encode())
@@ -120,6 +124,61 @@ def test_a_picture_that_turns_bad_takes_the_verdict_back(person, advice, ready):
     person.roll(65, 21, 31)
     person.camera.show(advice=advice)
     assert person.setup.look().ready == ready
+
+
+def test_a_window_that_is_moved_off_the_dice_takes_the_verdict_back_until_they_are_seen(person):
+    assert person.roll(65, 21, 31).ready
+    person.camera.show(pips=[], reason="no-dice", advice="no-dice")
+    assert not person.do("window", window=(0.1, 0.1, 0.1)).ready
+    person.camera.show(pips=[1, 2])
+    assert person.do("window", window=WINDOW).ready
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "ready"),
+    [({}, True), ({"seen_from": "above"}, False), ({"window": WINDOW}, False), ({"source": "1"}, False)],
+)
+def test_a_restart_keeps_the_verdict_unless_the_settings_were_edited(tmp_path, meanwhile, ready):
+    with closing(Store(tmp_path)) as store:
+        person = Person(tmp_path, Table(store))
+        person.camera.error = CameraError("It can't", "no-focus")
+        with pytest.raises(MiaError):
+            person.do("focus")
+        person.camera.error = None
+        person.camera.show(can_focus=True)
+        assert person.roll(65, 21, 31).ready
+    settings.save(tmp_path, settings.Settings(camera=CameraSettings(**meanwhile)))
+    with closing(Store(tmp_path)) as store:
+        person = Person(tmp_path, Table(store))
+        person.camera.show(can_focus=True, reason="no-dice", advice="no-dice")
+        assert person.setup.look().ready == ready
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        {"do": "side", "side": "above"},
+        {"do": "window", "window": WINDOW},
+        {"do": "camera", "source": "none"},
+        {"do": "stream", "source": "phone.test/video"},
+        {"do": "focus"},
+        {"do": "reset"},
+    ],
+    ids=lambda step: step["do"],
+)
+def test_a_step_that_cannot_be_saved_takes_no_effect(person, tmp_path, table, step):
+    person.do("lock-exposure")
+    before = person.roll(65, 21, 31), person.camera.settings, table.view
+    (tmp_path / f"{settings.FILE_NAME}.draft").mkdir()
+    with pytest.raises(MiaError, match="storage"):
+        person.do(**step)
+    assert (person.setup.look(), person.camera.settings, table.view) == before
+
+
+def test_a_streams_name_and_password_have_fields_of_their_own(person, tmp_path, store):
+    status = person.do("stream", source="https://phone.test/video", name="ann", password="hunter2%ab/")
+    assert settings.load(tmp_path).camera.source == "https://ann:hunter2%25ab%2F@phone.test/video"
+    assert "hunter2" not in repr((status, store.kept("set-up")))
 
 
 def test_a_wrong_tap_is_mended_by_tapping_again_by_removing_it_or_by_rolling_on(person):
@@ -191,9 +250,9 @@ def test_a_source_from_the_command_line_is_not_saved(tmp_path, table):
     assert settings.load(tmp_path).camera == CameraSettings(window=WINDOW)
 
 
-def test_a_damaged_settings_file_is_not_blamed_on_the_command_line(tmp_path, table):
+def test_a_damaged_settings_file_is_not_blamed_on_the_command_line(tmp_path, table, store):
     (tmp_path / settings.FILE_NAME).write_text("[camera")
-    assert not Setup(tmp_path, settings.Settings(), table, Camera(), None).look().cameras.by_flag
+    assert not Setup(tmp_path, settings.Settings(), table, Camera(), None, store).look().cameras.by_flag
 
 
 def test_set_up_is_closed_during_a_game_even_one_that_begins_while_the_camera_works(person, table):

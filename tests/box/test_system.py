@@ -1,4 +1,6 @@
+import socket
 import subprocess
+import sys
 
 import ifaddr
 import pytest
@@ -21,9 +23,42 @@ def test_the_address_that_a_phone_can_reach_comes_first(monkeypatch, wireless):
         adapter(wireless, ("fe80::1", 0, 3), "10.42.0.1"),
     ]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr(system, "_default_route_ip", lambda: None)
     *numbers, local_name, last = system.addresses("0.0.0.0", 80)
     assert numbers == ["http://10.42.0.1", "http://192.168.1.9", "http://172.17.0.1", "http://169.254.3.4"]
     assert (local_name.endswith(".local"), last) == (True, "http://localhost")
+
+
+@pytest.mark.parametrize(("way_out", "first"), [("10.0.0.7", "10.0.0.7"), ("10.8.0.2", "192.168.137.1")])
+def test_the_default_routes_address_comes_first_unless_it_is_a_tunnel(monkeypatch, way_out, first):
+    adapters = [
+        adapter("Microsoft Wi-Fi Direct Virtual Adapter", "192.168.137.1"),
+        adapter("WireGuard Tunnel", "10.8.0.2"),
+        adapter("Realtek RTL8822CE 802.11ac PCIe Adapter", "10.0.0.7"),
+    ]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr(system, "_default_route_ip", lambda: way_out)
+    assert system.hosts("0.0.0.0")[0] == first
+
+
+def test_a_port_that_is_taken_only_on_localhost_is_noticed_where_the_system_would_allow_it(monkeypatch):
+    bind = system.bind_sockets
+    monkeypatch.setattr(system, "bind_sockets", lambda port, host: [] if host == "0.0.0.0" else bind(port, host))
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        port = other.getsockname()[1]
+        with pytest.raises(OSError, match="in use"):
+            system.listen("0.0.0.0", port)
+    assert system.listen("0.0.0.0", port) == []
+
+
+@pytest.mark.parametrize(("platform", "word"), [("win32", "firewall"), ("darwin", "local network"), ("linux", "sleep")])
+def test_a_laptops_host_is_told_what_may_stop_the_table(monkeypatch, platform, word):
+    monkeypatch.setattr(sys, "platform", platform)
+    monkeypatch.setattr(system, "is_raspberry_pi", lambda: False)
+    assert word in system.advice_for_host("0.0.0.0")[-1]
+    assert ["sleep" in line for line in system.advice_for_host("127.0.0.1")] == [True]
+    monkeypatch.setattr(system, "is_raspberry_pi", lambda: True)
+    assert system.advice_for_host("0.0.0.0") == []
 
 
 @pytest.mark.parametrize(

@@ -28,8 +28,9 @@ def test_a_stream_comes_back_after_a_drop_and_its_password_stays_in_the_data_fol
     with Phone(frames) as phone, Mia.serve(data, stderr=subprocess.PIPE) as mia:
         said = [mia.ask("/api/setup", {"do": "stream", "source": phone.address.replace(PASSWORD, PASSWORD * 2)})]
         said += [mia.until(camera="missing"), mia.ask("/api/setup")]
-        assert said[-1]["trouble"]["kind"] == "no-video"
-        said += [mia.ask("/api/setup", {"do": "stream", "source": phone.address}), mia.until(camera=None)]
+        assert said[-1]["trouble"]["kind"] == "password"
+        fields = {"source": f"{phone.host}/video", "name": "ann", "password": PASSWORD}
+        said += [mia.ask("/api/setup", {"do": "stream", **fields}), mia.until(camera=None)]
         said += [mia.ask("/api/setup")]
         assert (said[-1]["picture"]["pips"], said[-1]["cameras"]["name"]) == ([1, 2], f"http://{phone.host}")
         [child] = arguments_and_environments_below(mia.process.pid)
@@ -46,7 +47,7 @@ def test_a_stream_comes_back_after_a_drop_and_its_password_stays_in_the_data_fol
         mia.process.terminate()
         printed = "".join(mia.process.communicate())
 
-    assert f"http://{phone.host} answers, but with no video" in printed
+    assert f"http://{phone.host} refuses that name and password" in printed
     assert PASSWORD not in json.dumps(said) + printed + repr(child + reported)
     assert "Ann" in said[-1]
     assert PASSWORD in (data / "settings.toml").read_text()
