@@ -1,5 +1,6 @@
 """`mia read`: says what the dice in some pictures show."""
 
+import glob
 import itertools
 import json
 import os
@@ -36,6 +37,7 @@ NO_MEMORY = "there is not enough memory for this picture: save it smaller, as a 
 def run(paths: list[str], *, as_json: bool, seen_from: Side, out: Path | None) -> int:
     """Prints a line for each picture. Returns 1 if any could not be opened or its drawing not be saved."""
     failed = False
+    paths = [path for typed in paths for path in _expanded(typed)]
     for path in with_progress(paths):
         try:
             with opencv_memory_errors():
@@ -71,6 +73,13 @@ def with_progress(paths: list[str], clock: Callable[[], float] = time.monotonic)
             told = clock()
             print(f"Read {done} of {len(paths)} pictures", file=sys.stderr)
         yield path
+
+
+def _expanded(typed: str) -> list[str]:
+    """The shells of Windows leave * and ? to the program. A name that exists, or that matches nothing, stays."""
+    if os.path.lexists(typed):
+        return [typed]
+    return sorted(glob.glob(typed.replace("[", "[[]"))) or [typed]  # noqa: PTH207
 
 
 def _load_quietly(path: str) -> NDArray[np.uint8]:

@@ -46,6 +46,14 @@ def test_numerals_are_named_as_the_reason(tmp_path, capsys):
     assert "a numeral, a letter or a logo" in words
 
 
+def test_wildcards_are_expanded_where_the_shell_leaves_them(tmp_path, capsys):
+    (folder := tmp_path / "cup [1]").mkdir()
+    copies = [str(shutil.copy(EMPTY, folder / name)) for name in ("b.jpg", "a.jpg")]
+    assert main(["read", "--json", str(folder / "*.jpg"), str(folder / "*.png")]) == 1
+    files = [json.loads(line)["file"] for line in capsys.readouterr().out.splitlines()]
+    assert files == [*sorted(copies), str(folder / "*.png")]
+
+
 def test_every_reason_has_advice():
     assert set(read.ADVICE) == set(Reason.__args__)
 

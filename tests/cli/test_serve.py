@@ -9,6 +9,8 @@ import threading
 
 import pytest
 
+from companion.box import system
+from companion.cli.serve import sleep_watch
 from companion.errors import BadInput
 from companion.store import DataLock
 from tests.support.tables import PATIENCE, Mia, eventually, kill_and_restart, notices, start
@@ -113,3 +115,11 @@ def test_with_no_camera_at_start_the_game_goes_on(tmp_path):
 def test_the_server_process_loads_no_opencv():
     check = "import sys, companion.app, companion.cli; print(sorted({'cv2', 'numpy'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "[]\n"
+
+
+def test_a_host_is_told_once_that_the_computer_slept(capsys, monkeypatch):
+    monkeypatch.setattr(system, "is_raspberry_pi", lambda: False)
+    tick = sleep_watch(iter([0, 1, 6, 606, 607]).__next__)
+    for _ in range(4):
+        tick()
+    assert capsys.readouterr().out == "This computer seems to have slept for 10 min. The game goes on; turn sleep off\n"
