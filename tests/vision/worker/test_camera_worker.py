@@ -9,7 +9,7 @@ import pytest
 from tests.vision.fakes import MIA, NO_CUP, SIX_FIVE, VideoCapture, show
 from tests.vision.fakes.picamera2 import SHARPEST, Picamera2
 from vision.cameras.base import Clock
-from vision.cameras.stream import StreamCamera
+from vision.cameras.stream import JpegStream
 from vision.messages import Answer, Ask, Away, Back, Beat, CameraSettings, Configure, Health, Rolled
 from vision.worker.camera_worker import CameraWorker
 
@@ -134,7 +134,7 @@ def test_an_exposure_with_no_dice_in_view_is_refused_and_undone(run, module):
 
 
 def test_a_stream_may_repeat_a_still_picture_but_not_for_ever(fake_time, monkeypatch):
-    class Repeating(StreamCamera):
+    class Repeating(JpegStream):
         picture = NO_CUP
 
         def __init__(self):
