@@ -269,6 +269,7 @@ class View(Struct, frozen=True):
     trail: tuple[TrailView, ...] = ()
     ways_to_beat: int | None = None
     speaker: str | None = None
+    after_speaker: str | None = None  # who rolls next
     unbid_lifter: str | None = None
     shake_for: str | None = None
     # Hearing

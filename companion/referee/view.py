@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from companion.game import hidden, open_rolls, score
 from companion.game.legal import ANSWERS, MOVES
 from companion.game.lift import lifter
-from companion.game.rounds import places, ranks, roll_limit
+from companion.game.rounds import after, places, ranks, roll_limit
 from companion.game.rules import BID_SPECIALS, Dice, Rules, value_of
 from companion.game.seating import FEWEST_PLAYERS
 from companion.game.state import Claim, Result, Seat, Verdict
@@ -186,6 +186,7 @@ def _with_bids(shown: View, state: State, names: Names) -> View:
     may_lift = "lift" in shown.actions
     unshaken = bidding and not now.cup and timeline.rolls and timeline.rolls[-1].landing.unseen
     bid_blind = claim and unshaken and game.seat(claim.player).level and not claim.passed
+    speaks = rules.rolls_pass_the_turn and now.cup and (may_lift or shown.asking)
     return replace(
         shown,
         bid=claim.value if claim else None,
@@ -194,7 +195,8 @@ def _with_bids(shown: View, state: State, names: Names) -> View:
         to_beat=to_beat,
         ways_to_beat=rules.ways(rules.raises(to_beat)) if to_beat and bidding else None,
         lifter=names[lifter(legal.facing(timeline, "lift"))] if may_lift or now.phase == "lifted" else None,
-        speaker=names[now.turn] if rules.rolls_pass_the_turn and now.cup and (may_lift or shown.asking) else None,
+        speaker=names[now.turn] if speaks else None,
+        after_speaker=names[after(game, now.turn)] if speaks else None,
         shake_for=names[claim.player] if claim and bid_blind else None,
         believed=now.believed and not now.cup,
         bids=bids,

@@ -177,6 +177,13 @@ def test_only_bids_that_do_something_are_tapped():
     assert (game.roll(52).bid(32).penalties, game.roll(52).bid(31)["turn"]) == ([1, 1, 1], "Ben")
 
 
+def test_the_view_names_who_rolls_after_the_speaker_though_another_may_lift():
+    game = spoken("mexicali")
+    assert game["after_speaker"] is None
+    game.roll(41, 52)
+    assert (game["speaker"], game["lifter"], game["after_speaker"]) == ("Ben", "Ann", "Cat")
+
+
 def test_a_plain_bid_that_is_tapped_after_a_spoken_one_owns_up():
     game = spoken("mexicali").roll(65, 41).bid(41)
     assert (game["claim"]["effect"], game.penalties, game["to_beat"]) == ("owned-up", [0, 1, 0], 41)
