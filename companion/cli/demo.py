@@ -117,7 +117,7 @@ def service(folder: Path, port: int, data: Path | None = None, seed: int | None 
     options = Options(data or folder / "data", str(picture), "mock", "127.0.0.1", port)
     demo = Service(options, lambda referee: Hands(referee, stage, random.Random(seed)))
     if demo.table.view.game is None:
-        demo.table.submit(New(PLAYERS, {"lives": 3, "recap": True}))
+        demo.table.submit(New(PLAYERS, {"lives": 3, "lifts": "seen", "reveal": True, "recap": True}))
     return demo
 
 

@@ -214,6 +214,38 @@ def passed_and_judged(box):
     box.roll(41)
 
 
+def three_answers(box):
+    box.start(SIX, {"preset": "mexicali", "bids": "spoken", "lifts": "seen"})
+    box.roll(41)
+    box.roll(52)
+    box.table.remark(do.Shown())
+
+
+def few_bids(box):
+    box.start(SIX, {"preset": "mexicali", "bids": "spoken", "lifts": "seen"})
+    box.roll(41)
+    box.roll(52)
+
+
+def answered(box):
+    box.start(SIX, {"bids": "spoken", "lifts": "seen", "reveal": True})
+    for roll in (41, 65, 52):
+        box.roll(roll, photo=b"never opened")
+    box.table.remark(do.Shown())
+    box.do("enter", holds=False)
+
+
+def about_to_reveal(box):
+    box.start(FOUR, {"lifts": "seen", "reveal": True})
+    for roll, bid in ((52, 43), (41, 65), (64, 11), (53, 33)):
+        box.turn(roll, bid, photo=b"never opened")
+
+
+def revealed(box):
+    about_to_reveal(box)
+    box.table.remark(do.Shown())
+
+
 def won(box):
     box.start(CROWD[:3], {"lives": 2, "recap": True})
     for turns in (((42, 53), (31, 65), (55, 22)), ((61, 61), (43, 33)), ((32, 64), (41, 11), (52, 66)), ((54, 54),)):
@@ -231,6 +263,7 @@ SCENES = (
     *(long_round, whose_roll, was_that_a_lift, only_carried, spoken_pass, verdict_with_six_rules, verdict_in_doubt),
     *(tied_after_a_21, knocked_out_by_a_21, six_at_a_bid, six_at_a_verdict, won),
     *(question_long_ignored, social_takes_a_last_life, latecomer, passed_and_judged),
+    *(three_answers, few_bids, answered, revealed),
 )
 
 

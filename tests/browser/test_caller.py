@@ -131,10 +131,10 @@ def test_the_pis_blind_bid_does_not_cut_a_verdict_short(service, box, open_page)
     box.start(["Ann", {"name": "Pi", "level": 1}], {"opener": "winner"}, camera="none")
     box.do("bid", value=21)
     tablet = open_page(service, script=LISTEN)
-    expect(tablet[".pad"]).to_be_visible()  # the Pi can only lift
+    expect(tablet[".outcomes"]).to_be_visible()  # the Pi can only lift
     tablet.tap("Sound")
     said(tablet)
-    tablet.move(*faces(41))
+    tablet.move("Exact dice…", *faces(41))
     expect(tablet[".headline"]).to_contain_text("Pi says")
     cut, verdict, *later = heard(tablet)
     assert (cut, verdict) == (None, "41. Bluff! Ann loses a life.")

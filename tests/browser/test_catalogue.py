@@ -23,7 +23,7 @@ from vision.reading import Reason
 
 STATIC = Path(web.__file__).parent / "static"
 PYTHON = "\n".join(path.read_text("utf-8") for path in Path(companion.__file__).parent.rglob("*.py"))
-NEVER_TOLD = {"uncovered", "shown"}  # notes that become a question
+NEVER_TOLD = {"uncovered", "shown", "heard"}  # notes that become a question or a bid
 NEVER_UNDONE = {"rematch", "undo", "see", "back", "uncovered", "shown", "opened", "exposed", "believe"}
 
 

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.cli import demo as mia_demo
-from tests.browser.driver import Box, name_the_host
+from tests.browser.driver import Box, faces, name_the_host
+from tests.support.tables import Follower
 
 
 @pytest.fixture
@@ -81,6 +82,50 @@ def test_two_people_play_to_a_winner_by_keyboard_and_keep_a_die(demo, open_page)
     keyboard.press("l")
     expect(tablet[".headline h1"]).to_have_text("Ben wins!" if roll == 31 else "Ann wins!")
     assert (box.view.verdict.bid, box.view.verdict.roll) == (32, roll)
+
+
+def test_the_cup_is_taken_off_and_put_back(demo, open_page):
+    box = Box(demo)
+    box.do("new", players=["Ann", "Ben"], rules={"bids": "spoken", "lifts": "seen"})
+    tablet = open_page(demo)
+    tablet.tap("Shake")
+    tablet.control("Cup off").wait_for()
+    tablet.tap("Cup off")
+    expect(tablet[".scene .dice"]).to_be_visible()
+    assert divmod(peeked(tablet), 10) == box.view.dice
+    tablet.move("Ann pays")
+    tablet.tap("Cup back")
+    expect(tablet[".scene .dice"]).to_have_count(0)
+
+
+def test_nobody_shakes_for_the_pi_while_a_correction_is_open(demo, open_page):
+    box, tablet = Box(demo), open_page(demo)
+    box.do("new", players=["Guest", {"name": "Pi", "level": 1}], rules={"opener": "lifter"})
+    Follower(demo.table).until(camera=None)
+    box.turn(41, 21)
+    expect(tablet[".stamp"]).to_be_visible()
+    tablet.stop_the_clock()
+    tablet.tap("Wrong dice?")
+    tablet.pause(10_000)
+    expect(tablet[".cup.shaking"]).to_have_count(0)
+    tablet.tap("Cancel")
+    with tablet.page.expect_request("**/api/demo"):
+        tablet.pause(10_000)
+
+
+def test_set_up_reaches_ready(demo, open_page):
+    Box(demo).do("end")
+    tablet = open_page(demo, "/setup")
+    tablet[".live img"].wait_for()
+    for _ in range(8):
+        tablet.tap("Shake")
+        high, low = map(int, tablet[".test-cup .dice"].get_attribute("aria-label").split(", "))
+        expect(tablet[".live .dice"]).to_have_attribute("aria-label", f"{7 - high}, {7 - low}")
+        with tablet.page.expect_response(lambda answer: answer.request.method == "POST") as judged:
+            tablet.tap(*faces(10 * high + low))
+        if judged.value.json()["ready"]:
+            break
+    expect(tablet[".outcome h2"]).to_have_text("Ready to play")
 
 
 def test_set_up_shows_the_camera_and_judges_a_test_roll(demo, open_page):

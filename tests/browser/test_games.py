@@ -91,7 +91,7 @@ def test_without_a_camera_the_table_taps_in_what_it_sees(service, box, open_page
     tablet = open_page(service)
     tablet.move(62)
     tablet.move("Lift")
-    tablet.move(*faces(44))
+    tablet.move("Exact dice…", *faces(44))
     expect(tablet[".stamp"]).to_have_text("Holds")
     tablet.move("Wrong dice?", *faces(43))
     expect(tablet[".cost"]).to_have_text("Ann loses a life.")
@@ -100,8 +100,8 @@ def test_without_a_camera_the_table_taps_in_what_it_sees(service, box, open_page
     tablet.catch_up()
     tablet.move("Shaken")
     tablet.move("Lift")
-    tablet.move(53)
-    tablet.move(*faces(52))
+    tablet.move("Exact bid…", 53)
+    tablet.move("Exact dice…", *faces(52))
     expect(tablet[".stamp"]).to_have_text("Bluff")
 
     box.start(rules="open-mexico", camera="none")
@@ -187,7 +187,7 @@ def test_a_double_tap_acts_once(service, box, open_page):
     box.do("bid", value=54)
     box.do("lift")
     tablet.catch_up()
-    tablet.tap(faces(43)[0])
+    tablet.tap("Exact dice…", faces(43)[0])
     double_tap(faces(43)[1], "Rematch")
 
 

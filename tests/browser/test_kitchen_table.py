@@ -1,40 +1,14 @@
 """The kitchen table, whole: a rendered film of an ordinary cup on glass comes as a phone's stream, and keys play."""
 
-import csv
-import itertools
-from pathlib import Path
-
 from playwright.sync_api import expect
 
 from tests.browser.driver import serve
-from tests.support.phone import RATE, Phone, at_rest, jpeg
-from tests.support.tables import Follower, eventually
-from vision.films import Film
-
-FILM = Path(__file__).parents[1] / "films" / "deck0.mp4"
-
-
-class Hands:
-    """Plays the film's acts in turn. Between two, the cup stands as it was left."""
-
-    def __init__(self):
-        self._acts = csv.DictReader(FILM.with_suffix(".csv").read_text().splitlines())
-        self._pictures = (picture for _, picture in Film(FILM))
-        self._shown = 1
-        self.phone = Phone(at_rest(next(self._pictures)))
-
-    def do(self, what, dice):
-        act = next(self._acts)
-        assert (act["act"], int(act["dice"])) == (what, dice)
-        pictures = list(itertools.islice(self._pictures, round(float(act["end"]) * RATE) - self._shown))
-        self._shown += len(pictures)
-        done = self.phone.sent + len(pictures)
-        self.phone.frames = itertools.chain([jpeg(picture) for picture in pictures], at_rest(pictures[-1]))
-        assert eventually(lambda: self.phone.sent > done)
+from tests.browser.hands import Hands
+from tests.support.tables import Follower
 
 
 def test_a_round_is_played_from_a_stream_with_keys_for_buttons(tmp_path, open_page):
-    hands = Hands()
+    hands = Hands("deck0")
     with hands.phone, serve(tmp_path, camera=hands.phone.address) as service:
         table, laptop = Follower(service.table), open_page(service)
         press = laptop.page.keyboard.press

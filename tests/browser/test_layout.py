@@ -27,6 +27,8 @@ MISFITS = """() => {
     [".made", ".made-rule"],
     [".moment", "b, svg"],
     [".key", "span"],
+    [".table", ".pays, .other-ways"],
+    [".pays", "span, b, small"],
     [".rung", ".numeral, small"],
   ];
   for (const [outer, inner] of parts) {

@@ -78,13 +78,13 @@ def test_enter_moves_to_the_next_name_and_a_reload_keeps_the_draft(service, box,
 def test_tapping_a_set_lights_it_and_leaves_the_recap_alone(service, box, open_page):
     service.app.test_client().post("/api/rules/save", json={"name": "Mia again", "rules": {"recap": True}})
     tablet = open_page(service)
-    recap = tablet.page.get_by_role("checkbox")
-    expect(recap).to_be_checked()
-    tick(tablet, "the dice that were lifted")
+    shown = tablet['.showings [aria-pressed="true"] b']
+    expect(shown).to_have_text("After the game")
+    tablet.tap("Never")
     for at, name in ((-1, "Mia again"), (2, "Mexicali"), (0, "Mia")):
         tablet.tap(f".preset >> nth={at}")
         expect(tablet[LIT]).to_have_text([name])
-        expect(recap).not_to_be_checked()
+        expect(shown).to_have_text("Never")
     tablet.type("Player 1", "Ann")
     tablet.type("Player 2", "Ben")
     tablet.move("Start the game")
@@ -255,7 +255,7 @@ def test_start_is_offered_for_just_those_answers_that_the_table_takes(second, se
         choose(game)
         for length in tablet[".lengths .reply"].all():
             choose(length)
-            for way in tablet[".answers:not(.lengths) .reply:enabled"].all() or [length]:
+            for way in tablet[".ways .reply:enabled"].all() or [length]:
                 choose(way)
                 if is_taken():
                     expect(tablet[".launch .primary"]).to_be_enabled()

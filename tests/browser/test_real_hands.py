@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from companion.app import Options, Service
-from tests.browser.driver import faces, press
+from tests.browser.driver import press
 
 FILM = Path(__file__).parents[1] / "films" / "film0.mp4"  # its first rolls are 43, 63, 21 and 64
 
@@ -64,10 +64,10 @@ def test_a_phone_keeps_score_for_a_bare_cup(tmp_path, open_page):
         phone.move(54)
         phone.move(61)
         phone.move("Lift")
-        phone.move(*faces(53))
+        phone.move("It is less: Ben pays")
         expect(phone[".cost"]).to_have_text("Ben loses a life.")
         phone.move(66)
         phone.move("Lift")
-        phone.move(*faces(21))
+        phone.move("It is 66 or more")
         expect(phone[".headline h1"]).to_have_text("Li wins!")
         expect(phone[".places .name"]).to_have_text(["Li", "Zoë", "Ben"])

@@ -25,7 +25,7 @@ def test_a_forgotten_bid_is_mended_after_the_verdict(service, box, open_page):
 def test_with_no_camera_an_untapped_bid_is_mended_after_the_verdict(service, box, open_page):
     box.start(["Ann", "Ben", "Cleo"], camera="none")
     phone = open_page(service, size="phone")
-    for taps in ([43], [64], ["Lift"], faces(52)):
+    for taps in ([43], [64], ["Lift"], ["Exact dice…", *faces(52)]):
         phone.move(*taps)
     expect(phone[".why"]).to_have_text("Cleo doubted Ben's 64, and found only 52.")
     phone.move("Ben said 64", "Cleo")

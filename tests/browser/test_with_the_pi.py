@@ -18,8 +18,8 @@ def test_with_no_camera_the_primer_and_the_verdict_outlast_its_blind_bid(service
     box.start(["Ann", PI, "Ben"], {"opener": "winner"}, camera="none")
     phone.catch_up()
     phone.move(21)
-    expect(phone[".pad"]).to_be_visible()  # the Pi can only lift
-    phone.move(*faces(41))
+    expect(phone[".outcomes"]).to_be_visible()  # the Pi can only lift
+    phone.move("Exact dice…", *faces(41))
     expect(phone[".headline"]).to_contain_text("Pi says")
     expect(phone[".why"]).to_have_text("Pi doubted Ann's 21, and found only 41.")
     expect(phone[".earlier"]).to_have_text("Previous round")

@@ -1,10 +1,12 @@
 // The caller's voice: enough to play by without looking at the page.
 
 import {
+  askedAbout,
   askedFor,
   choiceSentence,
   costSentence,
   effectSentence,
+  hadSentence,
   isGood,
   questionSentence,
   refusalSentence,
@@ -13,6 +15,7 @@ import {
   whySentence,
   winnerSentence,
 } from "./phrases.js";
+import { isNewReveal } from "./news.js";
 import { play, startSounds, stopSounds } from "./sounds.js";
 import { isPi, state, update } from "./state.js";
 import { language, listed, t } from "./words.js";
@@ -58,6 +61,7 @@ export function call(event, moments, before, view) {
   play(...(tune === "over" ? [...cheers, tune] : cheers.length ? cheers : tune ? [tune] : []));
   const fates = moments.filter(({ kind }) => !view.over && ["last-life", "knock-out"].includes(kind));
   say(...sentences, ...fates.map(({ kind, name }) => t(`moment.${kind}`, { name })));
+  if (event === "verdict" && isNewReveal(before, view)) say(callBoldest(view));
   say(view.over ? event && winnerSentence(view) : callTurn(before, view));
   callQuestion(before, view);
   callButtons(before, view);
@@ -85,10 +89,16 @@ function callVerdict({ verdict, rules, over }) {
   return [over ? "over" : isGood(verdict) ? "good" : "bad", ...story, costSentence(verdict, rules)];
 }
 
+function callBoldest({ verdict: { reveal, boldest }, rules }) {
+  return boldest !== null && `${hadSentence(reveal[boldest], rules, spoken)}.`;
+}
+
 function callTurn(before, view) {
-  const position = (one) => [one.game, one.round, one.turn, one.roll_off, one.asking, one.shake_for, one.believed];
+  const whose = ({ decide, turn }) => (decide ? [decide.entry] : turn); // rolls behind a lift don't ask it again
+  const position = (one) => [one.game, one.round, whose(one), one.roll_off, one.asking, one.shake_for, one.believed];
   if (same(position(before), position(view))) return null;
-  if (view.asking) return t(`call.${askedFor(view)}`, { bidder: view.speaker ?? view.claim?.player });
+  const value = view.dice && spoken(valueOf(view.dice), view.rules);
+  if (view.asking) return t(`call.${askedFor(view)}`, { bidder: askedAbout(view), value });
   if (view.speaker) return null; // they have just rolled
   const needsHands = isPi(view, view.turn) && !view.pi_moves.includes("lift") && !view.rolls;
   const tie = view.roll_off > before.roll_off && t("board.tied", { names: listed(view.tied) });

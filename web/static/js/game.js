@@ -2,11 +2,12 @@
 
 import { ask, refresh, toast } from "./api.js";
 import { call, hush } from "./caller.js";
-import { news, outdates } from "./news.js";
+import { isNewReveal, news, outdates } from "./news.js";
 import { refusalSentence } from "./phrases.js";
 import { drumroll } from "./sounds.js";
 import { atLobby, state, update } from "./state.js";
 import { momentsOf, showMoments } from "./table/moments.js";
+import { stopUnveiling, unveil } from "./table/unveil.js";
 import { rest } from "./taps.js";
 
 const SUSPENSE = 1200; // milliseconds
@@ -41,7 +42,8 @@ function present(view, before) {
     return call(null, [], before, view);
   }
   const event = news(view);
-  const lifted = event === "verdict" && view.last.do === "lift";
+  const inSight = view.rules?.lifts === "seen" && !state.device?.demo; // a real cup is off by now
+  const lifted = event === "verdict" && view.last.do === "lift" && !inSight;
   const toldTheBid = event === "verdict" && before.phase === "lifted" && !before.dice && view.last.value !== null;
   if ((lifted || toldTheBid) && !calm.matches) holdBreath(view, before);
   else show(view, before, event === "ready" && view.last.do === "see" && before.cup === "ready" ? null : event);
@@ -64,7 +66,7 @@ function holdBreath(judged, before) {
 
 function show(view, before, event) {
   const shown = state.view;
-  const position = (one) => JSON.stringify([one.game, one.round, one.turn, one.asking, one.question]);
+  const position = (one) => JSON.stringify([one.game, one.round, one.turn, one.asking, one.question, one.decide]);
   clearTimeout(suspenseTimer);
   if (shown && position(shown) !== position(view)) {
     rest();
@@ -78,6 +80,8 @@ function show(view, before, event) {
   update({ view, before, suspense: null, online: true });
   const moments = before?.game === view.game ? momentsOf(event, before, view) : [];
   if (moments.length || !before || outdates(view)) showMoments(moments);
+  if (!before || !view.verdict || outdates(view)) stopUnveiling();
+  if (event === "verdict" && isNewReveal(before, view)) unveil(view, calm.matches);
   if (before) call(event, moments, before, view);
 }
 

@@ -6,7 +6,6 @@ import { h, patch } from "./dom.js";
 import { loseTouch, receive } from "./game.js";
 import { startCues } from "./learn/cues.js";
 import { follow } from "./link.js";
-import { lobby, waitingRoom } from "./lobby/lobby.js";
 import { onDemand } from "./on-demand.js";
 import { atLobby, state, update, watch } from "./state.js";
 import { startDemo } from "./table/demo.js";
@@ -17,6 +16,7 @@ import { loadLanguage, preferredLanguage, t } from "./words.js";
 
 const app = document.getElementById("app");
 const dialog = document.getElementById("sheet");
+const withLobby = onDemand(() => import("./lobby/lobby.js"));
 const withSetup = onDemand(() => import("./pages/setup/page.js"), "setup");
 const withHistory = onDemand(() => import("./pages/history.js"), "history");
 
@@ -24,7 +24,7 @@ function screen() {
   if (location.pathname === "/setup") return withSetup(({ setupPage }) => setupPage());
   if (location.pathname === "/history") return withHistory(({ historyPage }) => historyPage());
   if (state.view.game !== null && !(atLobby() && state.device.paired)) return table();
-  return state.device.paired ? lobby() : waitingRoom();
+  return withLobby(({ lobby, waitingRoom }) => (state.device.paired ? lobby() : waitingRoom()));
 }
 
 function draw() {

@@ -27,3 +27,7 @@ export function outdates(view) {
   if (event === "bid") return !view.verdict;
   return event ? event !== "ready" : TAKE_BACK.includes(view.last?.do ?? "new");
 }
+
+/** A verdict that is only corrected reveals nothing new. @param {View} before @param {View} view */
+export const isNewReveal = (before, { verdict }) =>
+  Boolean(verdict?.reveal?.length) && before.verdict?.round !== verdict?.round;

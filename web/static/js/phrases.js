@@ -45,7 +45,8 @@ export const isGood = (verdict) => ["holds", "try-made"].includes(verdict.why);
 export function whySentence(verdict, rules) {
   const values = { bidder: verdict.bidder, lifter: verdict.lifter, loser: verdict.loser };
   for (const key of ["bid", "roll", "against"]) values[key] = verdict[key] && written(verdict[key], rules);
-  if (verdict.test && !(verdict.bid && verdict.roll && verdict.against)) return t(`why.${verdict.why}-untold`, values);
+  if (verdict.test && !(verdict.bid && verdict.roll && verdict.against))
+    return t(`why.${verdict.why}-${verdict.roll ? "roll" : verdict.bid ? "bid" : "untold"}`, values);
   if (verdict.why === "lowest" && verdict.penalty > 1) return `${t("why.lowest", values)} ${t("board.doubled")}`;
   return t(verdict.test ? `why.${verdict.why}-${plainestTest(verdict)}` : `why.${verdict.why}`, values);
 }
@@ -84,8 +85,19 @@ export function turnSentence({ do: move, player, bid, roll }, rules) {
   return t(`turn.${move}${value ? "" : "-untold"}`, { name: player ?? t("turn.someone"), value: value && written(value, rules) });
 }
 
+/** A roll that was believed. `say` puts a value into words. */
+export function hadSentence({ player, bid, roll }, rules, say = written) {
+  return t(bid ? "turn.said-had" : "turn.had", { name: player, bid: bid && say(bid, rules), roll: say(roll, rules) });
+}
+
 /** Names an entry under "prompt" and "call". Before a lift, only the Pi needs to be told a bid. */
-export const askedFor = ({ asking, phase }) => (phase === "bidding" ? "tell-pi" : `enter-${asking}`);
+export function askedFor({ asking, phase, decide, dice }) {
+  if (decide) return dice ? "decide-bid" : decide.against ? "decide-dice" : "decide";
+  return phase === "bidding" ? "tell-pi" : `enter-${asking}`;
+}
+
+/** Whose bid that is about. */
+export const askedAbout = ({ decide, speaker, claim }) => decide?.said_by ?? speaker ?? claim?.player;
 
 /** Whoever stood too early may roll next as well, and then a name would answer nothing. */
 export const isSameRoller = ({ answers }) => answers[0].player === answers[1].player;
@@ -119,8 +131,9 @@ export function choiceSentence({ do: move, value }, rules, mends) {
   return [move !== "bid" && t(`key.${move}`), value && spoken(value, rules)].filter(Boolean).join(" ");
 }
 
-export function undoLabel({ undo, rules }) {
-  const what = t(undo.do === "enter" && !undo.value ? "undo.enter-dice" : `undo.${undo.do}`, { name: undo.player });
+export function undoLabel({ undo, rules, corrects }) {
+  const entered = corrects.includes("holds") ? "undo.confirm" : "undo.enter-dice";
+  const what = t(undo.do === "enter" && !undo.value ? entered : `undo.${undo.do}`, { name: undo.player });
   return undo.value ? `${what} (${figure(undo.value, rules)})` : what;
 }
 

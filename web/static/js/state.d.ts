@@ -11,6 +11,7 @@ export interface State {
   before: View | null;
   picking: Picking | null;
   moments: Moment[];
+  faceDown: number[];
   pickedDice: (number | null)[];
   sheet: (() => Element | null) | null;
   toast: string | null;

@@ -10,6 +10,7 @@ export const state = {
   picking: null, // what the ladder or the dice pad is borrowed for
   pickedDice: [null, null],
   moments: [],
+  faceDown: [], // the entries of revealed turns that have yet to turn over
   sheet: null, // a function that draws the open dialog
   toast: null,
   sound: false,

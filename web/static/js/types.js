@@ -9,7 +9,7 @@
  * @property {"lives" | "drinks" | "pot" | "points"} stake
  * @property {"last-alive" | "first-out"} ends
  * @property {"loser" | "lifter" | "winner" | "next"} opener
- * @property {"pressed" | "spoken"} bids
+ * @property {"pressed" | "spoken" | "heard"} bids
  * @property {boolean} equal_bids
  * @property {boolean} own_up
  * @property {"at-least" | "exact" | "beats-previous"} holds
@@ -58,6 +58,8 @@
  * @property {number} roll_off
  */
 
+/** @typedef {{player: string, roll: number | null, bid: number | null}} Revealed */
+
 /**
  * @typedef {object} VerdictView
  * @property {number | null} bid
@@ -74,6 +76,8 @@
  * @property {string | null} lifter
  * @property {Dice | null} dice
  * @property {ResultView[]} results
+ * @property {Revealed[] | null} reveal
+ * @property {number | null} boldest
  * @property {string | null} [photo]
  * @property {Dice | null} [read]
  */
@@ -97,6 +101,8 @@
  * @property {number | null} roll
  * @property {boolean} in_doubt
  * @property {boolean} final
+ * @property {boolean | null} bluff
+ * @property {number[]} heard
  */
 
 /** @typedef {{players: string[], bids: number[], carried: boolean}} TurnOptions GET /api/turns/N */
@@ -127,6 +133,26 @@
 
 /** @typedef {{do: string, player: string | null, bumped: boolean, earlier: boolean, entry: number | null}} Answer */
 /** @typedef {{kind: "whose-roll" | "was-lift", answers: Answer[], entry: number | null}} Question */
+
+/**
+ * @typedef {object} LiftAnswer
+ * @property {boolean} holds
+ * @property {number | null} bid
+ * @property {Dice | null} dice
+ * @property {string} loser
+ * @property {number} penalty
+ * @property {boolean} whole_drink
+ */
+
+/**
+ * @typedef {object} Decide
+ * @property {string | null} said_by
+ * @property {"at-least" | "exact" | "previous"} test
+ * @property {number | null} against
+ * @property {LiftAnswer[]} answers
+ * @property {number} entry
+ * @property {string[]} others
+ */
 
 /**
  * @typedef {object} View
@@ -177,14 +203,22 @@
  * @property {TurnView[]} turns
  * @property {string | null} shake_for
  * @property {string | null} speaker
+ * @property {string | null} after_speaker
+ * @property {Decide | null} decide
  * @property {string[]} tied
  * @property {Question | null} question
  * @property {Answer[]} mends
  * @property {number[]} enterable
  */
 
-/** @typedef {{what: "dice" | "pass", values: number[], subject: string}} Picking */
-/** @typedef {{kind: "real-21" | "social" | "reverse" | "last-life" | "knock-out", name: string | null}} Moment */
+/** @typedef {{what: "dice" | "told" | "bid" | "pass", values: number[], subject: string}} Picking */
+
+/**
+ * @typedef {object} Moment
+ * @property {"real-21" | "social" | "reverse" | "last-life" | "knock-out" | "had" | "boldest"} kind
+ * @property {string | null} name
+ * @property {Revealed} [turn] the roll that has turned over
+ */
 
 /** @typedef {View & {game: number, rules: Rules}} GameView The view once a game has started. */
 

@@ -7,6 +7,7 @@ import { explain, t } from "../words.js";
 import { closestSet } from "./rule-sets.js";
 
 /** @import { Refusal, Rules } from "../types.js" */
+/** @import { RuleSet } from "./rule-sets.js" */
 /** @typedef {{name: string, level: number | null, id: number}} Seat */
 
 /**
@@ -21,6 +22,7 @@ import { closestSet } from "./rule-sets.js";
  * @property {string | null} word the lives as typed, while they are a word
  * @property {Refusal | null} refusal why these rules can't be played
  * @property {boolean} [maySpeak] whether they would do with spoken bids, once the server has said
+ * @property {Rules["bids"]} way how the table would like to bid, which not every game allows
  * @property {boolean} switches whether those are on show
  * @property {boolean} regional whether those games are on show
  * @property {number | null} lifted the value that is being moved in the ranking
@@ -43,16 +45,27 @@ function withEnoughSeats(seats) {
   return seats.length < state.shelf.limits.players[0] ? withEnoughSeats([...seats, newSeat("", null, seats)]) : seats;
 }
 
+export const hasCamera = () => state.view.camera !== "none";
+
+/** Where bids aren't tapped, nor are lifts. @param {Rules["bids"]} bids @returns {Partial<Rules>} */
+export const wayToBid = (bids) => (bids !== "pressed" && hasCamera() ? { bids, lifts: "seen" } : { bids });
+
+/** The fewest taps. With no camera each roll needs one anyway, so it may as well be the bid. @returns {Rules} */
+function firstRules() {
+  return { ...state.shelf.presets.mia, ...wayToBid(hasCamera() ? "spoken" : "pressed"), reveal: hasCamera() };
+}
+
 /** Starts from the last game's players, and from the house's rules or else that game's. @returns {Draft} */
 function freshDraft() {
   const { view, shelf } = state;
   const players = view.players.filter((player) => !isDeleted(player.name));
-  const rules = shelf.house ?? view.rules ?? shelf.presets.mia;
+  const rules = shelf.house ?? view.rules ?? firstRules();
   return {
     ...{ after: latestGame(), known: seatedNames(), edited: false, open: false, regional: false },
     seats: withEnoughSeats(players.map(({ name, level }, id) => ({ name, level, id }))),
     set: closestSet(rules).id,
     rules: { ...rules, recap: recall("recap") !== "false" },
+    way: rules.bids,
     ...{ word: null, refusal: null, maySpeak: undefined, switches: false, lifted: null, saved: null },
   };
 }
@@ -109,8 +122,17 @@ export function edit(changes) {
 /** @param {Partial<Rules>} changes */
 export function setRules(changes) {
   const word = "lives" in changes ? null : draft.word;
-  edit({ rules: { ...draft.rules, ...changes }, word, saved: null });
+  edit({ rules: { ...draft.rules, ...changes }, way: changes.bids ?? draft.way, word, saved: null });
   check();
+}
+
+/** A preset leaves the way to bid and to lift as it is, and no set says when bluffs are shown. @param {RuleSet} set */
+export function chooseSet({ id, rules }) {
+  const { way, rules: { lifts, reveal, recap } } = draft;
+  const isPreset = id in state.shelf.presets;
+  const kept = isPreset && { lifts, bids: way === "spoken" ? rules.bids : way }; // until the server says it may speak
+  setRules({ ...rules, ...kept, reveal, recap });
+  edit({ set: id, way: isPreset ? way : rules.bids });
 }
 
 /** @param {string} word */
@@ -122,7 +144,7 @@ export function setWord(word) {
 /** The rules as they will be played: an open game needs the bidding switches as they are in Mia. @returns {Rules} */
 export function chosenRules() {
   const { bidding_switches: bidding, presets } = state.shelf;
-  const standard = Object.entries(presets.mia).filter(([key]) => bidding.includes(key));
+  const standard = Object.entries(presets.mia).filter(([key]) => [...bidding, "lifts", "reveal"].includes(key));
   return draft.rules.open ? { ...draft.rules, ...Object.fromEntries(standard) } : draft.rules;
 }
 
@@ -139,6 +161,7 @@ async function check() {
   if (draft.rules !== rules) return;
   draft.refusal = refusal?.kind === "bad-mix" || refusal?.kind === "malformed" ? refusal : null;
   if (answer) [draft.rules.lives, draft.maySpeak] = [answer.rules.lives, answer.may_speak];
+  if (answer?.may_speak && draft.way === "spoken") draft.rules.bids = "spoken";
   store();
   update();
 }

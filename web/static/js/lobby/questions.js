@@ -1,4 +1,4 @@
-// The plain questions after who plays: which game, how long, how to bid, and whether to have a recap.
+// The plain questions after who plays: which game, how long, how to bid, and when bluffs are shown.
 
 import { icon } from "../art.js";
 import { button } from "../controls.js";
@@ -6,7 +6,7 @@ import { h } from "../dom.js";
 import { recapSentence } from "../phrases.js";
 import { remember, state } from "../state.js";
 import { t } from "../words.js";
-import { chosenRules, draft, edit, setRules } from "./draft.js";
+import { chooseSet, chosenRules, draft, edit, hasCamera, setRules, wayToBid } from "./draft.js";
 import { entrants } from "./entrants.js";
 import { minutes } from "./minutes.js";
 import { changes, closestSet, ruleSets } from "./rule-sets.js";
@@ -22,8 +22,8 @@ export function questions() {
     "section.card.questions",
     question("which", "div.presets", ruleCards()),
     question("long", "div.answers.lengths", lengths()),
-    !draft.rules.open && question("bids", "div.answers", waysToBid()),
-    recapBox(),
+    !draft.rules.open && question("bids", "div.answers.ways", waysToBid()),
+    question(draft.rules.open ? "recap" : "bluffs", "div.answers.showings", showings()),
   );
 }
 
@@ -46,11 +46,12 @@ function ruleCards() {
   const changed = changes(chosen, chosenRules()) > 0;
   const all = draft.regional || REGIONAL.includes(chosen.id);
   const shown = ruleSets().filter(({ id }) => all || !REGIONAL.includes(id));
-  const cards = shown.map(({ id, name, blurb, rules }) => {
+  const cards = shown.map((set) => {
+    const { id, name, blurb } = set;
     const lit = id === chosen.id;
     const onclick = () => {
-      edit({ set: id, regional: all });
-      setRules({ ...rules, recap: draft.rules.recap });
+      edit({ regional: all });
+      chooseSet(set);
     };
     const title = [h("bdi", name), lit && icon(changed ? "pen" : "check")];
     return answer("button.preset", title, lit && changed ? t("lobby.changed") : blurb, lit, { key: id, onclick });
@@ -87,17 +88,28 @@ function waysToBid() {
     const chosen = bids === draft.rules.bids;
     const disabled = bids === "spoken" && !chosen && draft.maySpeak === false;
     const detail = t(disabled ? "lobby.not-spoken" : `lobby.${bids}-means`);
-    const onclick = () => setRules({ bids });
+    const onclick = () => setRules(wayToBid(bids));
     return answer("button.reply", t(`lobby.${bids}`), detail, chosen, { disabled, onclick });
   });
 }
 
-/** The recap is the table's choice and no set's, so the device remembers it. */
-function recapBox() {
-  const onchange = () => {
-    remember("recap", !draft.rules.recap);
-    setRules({ recap: !draft.rules.recap });
-  };
-  const box = h("input", { type: "checkbox", checked: draft.rules.recap, onchange });
-  return h("label.option", box, h("span", h("b", t("switch.recap.name")), " ", recapSentence(draft.rules)));
+const SHOWINGS = {
+  round: { reveal: true, recap: true },
+  game: { reveal: false, recap: true },
+  never: { reveal: false, recap: false },
+};
+
+/** The recap is the table's choice and no set's, so the device remembers it. Only a camera knows a believed roll. */
+function showings() {
+  const rules = chosenRules();
+  const chosen = rules.reveal ? "round" : rules.recap ? "game" : "never";
+  return Object.entries(SHOWINGS).map(([when, switches]) => {
+    if (when === "round" && when !== chosen && (rules.open || !hasCamera())) return null;
+    const onclick = () => {
+      remember("recap", switches.recap);
+      setRules(switches);
+    };
+    const detail = when === "game" ? recapSentence(rules) : !rules.open && t(`lobby.show-${when}-means`);
+    return answer("button.reply", t(`lobby.show-${when}`), detail, when === chosen, { key: when, onclick });
+  });
 }

@@ -11,7 +11,7 @@ import { ownSets } from "./own-sets.js";
 
 export function switches() {
   const { choices, bidding_switches: bidding } = state.shelf;
-  const shown = (key) => !["open", "recap"].includes(key) && !(draft.rules.open && bidding.includes(key));
+  const shown = (key) => !["open", "recap"].includes(key) && !(draft.rules.open && [...bidding, "lifts", "reveal"].includes(key));
   const others = Object.keys(choices).filter(shown).map(choice);
   return [h("div.switches", choice("open"), lives(), others, ranking(), specials()), ownSets()];
 }

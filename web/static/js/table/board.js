@@ -109,9 +109,11 @@ function reveal(verdict, { rules, rolls, claim }) {
 const borrow = (what) => () => openPicker(what);
 
 function answers(view) {
+  // While the big name is the speaker's, these moves are the next player's.
+  const whose = (label) => (view.speaker ? t("move.by", { name: view.after_speaker, move: label }) : label);
   const move = (name, label = t(`move.${name}`), more = {}) =>
-    may(name) && button(label, () => send({ do: name, ...more }), { class: "answer", key: name });
-  const choose = (label) => may("pass") && button(t(label), borrow("pass"), { class: "answer" });
+    may(name) && button(whose(label), () => send({ do: name, ...more }), { class: "answer", key: name });
+  const choose = (label) => may("pass") && button(whose(t(label)), borrow("pass"), { class: "answer" });
   const [lowest, ...higher] = view.passes;
   const passAs = (value) => move("pass", t("move.pass-as", { value: figure(value, view.rules) }), { value });
   const unknownBid = view.speaker || view.bid === null;
@@ -120,14 +122,23 @@ function answers(view) {
     higher.length > 0 && !unknownBid && choose("move.pass-higher"),
     move("concede"),
     move("try"),
+    turnRound(view),
   ];
+}
+
+/** A verdict that rests on the table's answer can be given the other one. */
+function turnRound(view) {
+  const verdict = may("enter") && view.corrects.includes("holds") && shownVerdict(view);
+  if (!verdict) return null;
+  const label = t("move.turn-round", { name: verdict.holds ? verdict.bidder : verdict.lifter });
+  return button(label, () => send({ do: "enter", holds: !verdict.holds }), { class: "quiet", symbol: "reverse" });
 }
 
 function photoSheet() {
   const { verdict } = state.view;
   if (!verdict?.photo) return sheet(t("photo.title"), h("p", t("photo.gone")));
   const { read } = verdict;
-  const entered = String(read) !== String(verdict.dice);
+  const entered = verdict.dice && String(read) !== String(verdict.dice);
   const line = (label, ...faces) => h("p.sides", entered && t(label), faces);
   return sheet(
     t("photo.title"),

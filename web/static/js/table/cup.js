@@ -13,11 +13,13 @@ const SYMBOLS = { ready: "check", unreadable: "warning", offline: "off" };
 
 export function cupPanel(view) {
   const demo = state.device.demo && state.device.paired;
-  const { shaking, peeked } = hands;
+  const { shaking, off } = hands;
+  const peeked = hands.peeked ?? (off && !state.suspense && (view.dice ?? (!view.rolls && view.verdict?.dice)));
+  const mayCheer = !shaking && !hands.peeked && (!view.away || state.moments[0]?.turn); // the cup is gathered up meanwhile
   return h(
     "div.cup",
-    { class: `${view.cup} ${classes({ shaking, peeked })}` },
-    h("div.scene", demo ? grip(view) : {}, peeked && dice(peeked), cup(), !(shaking || peeked || view.away) && moment()),
+    { class: `${view.cup} ${classes({ shaking, peeked: peeked || off })}` },
+    h("div.scene", demo ? grip(view) : {}, peeked && dice(peeked), cup(), mayCheer && moment()),
     h(
       "div.reading",
       { role: "status" },
@@ -37,7 +39,7 @@ function label(view) {
 
 function detail(view) {
   const most = view.roll_limit;
-  const toCome = view.phase !== "bidding" && view.actions.includes("roll") && t("cup.rolls-ahead", { n: most });
+  const toCome = ["open", "trying"].includes(view.phase) && view.actions.includes("roll") && t("cup.rolls-ahead", { n: most });
   const counted = view.rolls > 0 ? most > 1 && t("cup.rolls", { n: view.rolls, most }) : toCome;
   if (view.camera) return counted || (view.camera !== "none" && t(`camera.${view.camera}.advice`));
   if (view.cup === "unreadable")

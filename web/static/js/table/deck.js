@@ -11,16 +11,20 @@ import { devicesSheet } from "../sheets/devices.js";
 import { isOpen, may, state } from "../state.js";
 import { t } from "../words.js";
 import { shownResults, shownVerdict } from "./board.js";
+import { decision } from "./decide.js";
 import { bidKey, liftKey } from "./keys.js";
-import { closePicker, hasMovedOn, pick } from "./picker.js";
+import { closePicker, hasMovedOn, openPicker, pick } from "./picker.js";
+
+const FEW = 5; // bids, that get a key each in place of the ladder
 
 export function deck(view) {
   const { picking, device } = state;
   if (view.over && !picking) return afterwards(view);
+  if (view.decide && !picking) return decision(view);
   const side = picking
     ? borrowed(picking.what, view)
     : h("div.keys", bidKey(view), device.paired ? liftKey(view) : watching());
-  return h("div.deck", { class: classes({ outdated: hasMovedOn() }) }, pad(view) || ladder(view), side);
+  return h("div.deck", { class: classes({ outdated: hasMovedOn() }) }, pad(view) || fewBids(view) || ladder(view), side);
 }
 
 function pad(view) {
@@ -29,17 +33,34 @@ function pad(view) {
   return view.takes_dice && may("roll") && dicePad((dice) => send({ do: "roll", dice: null }, { do: "enter", dice }));
 }
 
+/** With spoken bids, only those are tapped that do something. */
+function fewBids({ rules, bids, own_ups: ownUps, asking, turn }) {
+  const acts = bids.filter((value) => !ownUps.includes(value));
+  const hasAny = rules.own_up || Object.keys(rules.specials).length > 0;
+  if (rules.bids !== "spoken" || !hasAny || !bids.length || acts.length > FEW || asking || state.picking) return null;
+  const key = (face, onclick, props) =>
+    h("button.rung", { class: classes({ lit: isOpen("bid") }), disabled: !may("bid"), onclick, ...props }, face);
+  const act = (value) => {
+    const face = [numeral(figure(value, rules)), h("small", rungNote(value, rules))];
+    return key(face, () => send({ do: "bid", value }), { "data-value": value });
+  };
+  const ownUp = ownUps.length > 0 && key(h("small", t("deck.own-up"), "…"), () => openPicker("bid"));
+  const says = t("board.says", { name: turn });
+  return h("div.few", { role: "group", "aria-label": says }, h("p", says), h("div", acts.map(act), ownUp));
+}
+
 /** Which rungs can be tapped, and what a tap does. */
 function ladderUse(view) {
   const { picking } = state;
-  if (picking) return [picking.values, (value) => pick({ do: "pass", value })];
+  if (picking?.what === "told") return [picking.values, (bid) => pick({ do: "enter", bid })];
+  if (picking) return [picking.values, (value) => pick({ do: picking.what, value })];
   if (view.asking) return [view.enterable, (bid) => send({ do: "enter", bid })];
   return [isOpen("bid") ? view.bids : [], (value) => send({ do: "bid", value })];
 }
 
 function ladder(view) {
   const [open, tap] = ladderUse(view);
-  const bidding = !state.picking && !view.asking;
+  const bidding = state.picking ? state.picking.what === "bid" : !view.asking;
   const results = shownResults(view);
   const rung = (value) => {
     const lit = open.includes(value);
@@ -74,7 +95,9 @@ function rungNote(value, rules, costs) {
 function borrowed(what, view) {
   if (hasMovedOn()) return h("div.aside", h("p", t("photo.gone")), button(t("close"), closePicker));
   const name = what === "dice" && shownVerdict(view)?.results.at(-1)?.player;
-  const prompt = t(name ? "deck.pick-roll" : `deck.pick-${what}`, { name });
+  const bidder = what === "told" ? (view.asking === "previous" ? view.decide.said_by : view.claim.player) : view.turn;
+  const key = name ? "roll" : what === "told" ? "bid" : what;
+  const prompt = t(`deck.pick-${key}`, { name: name || bidder || t("turn.someone") });
   return h("div.aside", h("p", prompt), button(t("cancel"), closePicker));
 }
 

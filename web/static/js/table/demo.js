@@ -11,7 +11,7 @@ const SETTLING = 5000; // milliseconds that the reader gets, before the cup may 
 const PI_WAITS = { plain: 500, onlookers: 2500, verdict: 5000 };
 const GLANCE = 900; // a mere click peeks for this long
 
-export const hands = { shaking: false, peeked: null, held: new Set() };
+export const hands = { shaking: false, peeked: null, off: false, held: new Set() };
 let shakenAt, lookedAt, piTimer, piDueAt, settleTimer, glanceTimer;
 let queue = Promise.resolve();
 
@@ -23,6 +23,7 @@ const ownTurn = (view) => !isPi(view, view.turn) && !hands.shaking && !view.came
 const mayShake = (view) => may("roll") && ownTurn(view) && nextStep(view) !== "thinking";
 const mayPeek = (view) => ownTurn(view) && view.phase === "bidding" && view.rolls > 0;
 const mayKeep = (view) => mayShake(view) && view.cup === "ready" && view.rolls > 0 && view.rolls < view.roll_limit;
+const mayUncover = (view) => hands.off || (!hands.shaking && !view.camera && (may("lift") || view.phase === "lifted"));
 
 export function handsOnCup(view) {
   const unseen = mayPeek(view) && lookedAt !== view.seq;
@@ -37,7 +38,10 @@ export function handsOnCup(view) {
   const keep = (label, which) => handle(t(label), which + 1, true, false, { onclick: () => shake(which) });
   return [
     handle(t("demo.shake"), "S", mayShake(view), due, { onclick: () => shake() }),
-    view.phase === "bidding" && handle(t("demo.peek"), "P", mayPeek(view), unseen, holdable("peek")),
+    view.phase === "bidding" &&
+      (mayPeek(view) || !mayUncover(view)) &&
+      handle(t("demo.peek"), "P", mayPeek(view), unseen, holdable("peek")),
+    mayUncover(view) && handle(t(hands.off ? "demo.cover" : "demo.uncover"), "O", true, false, { onclick: moveCup }),
     mayKeep(view) && h("div.keep", keep("demo.keep-high", 0), keep("demo.keep-low", 1)),
   ];
 }
@@ -51,11 +55,18 @@ export function grip(view) {
 async function shake(kept) {
   if (hands.shaking) return;
   shakenAt = state.view.seq;
-  Object.assign(hands, { shaking: true, peeked: null });
+  Object.assign(hands, { shaking: true, peeked: null, off: false });
   update();
   const faces = kept === undefined ? [] : (state.view.dice ?? (await request("/api/demo/peek")).answer?.dice ?? []);
   const { refusal } = await act({ do: "shake", keep: faces[kept] ?? null });
   if (hands.shaking) settleTimer = setTimeout(stopShaking, refusal ? PI_WAITS.plain : SETTLING);
+}
+
+/** Off, or back on. */
+async function moveCup() {
+  const off = !hands.off;
+  if (!(await act({ do: off ? "uncover" : "cover" })).refusal) hands.off = off;
+  update();
 }
 
 function stopShaking() {
@@ -113,6 +124,7 @@ function cover() {
 
 const KEYS = {
   p: () => press("peek"),
+  o: (view) => mayUncover(view) && moveCup(),
   s: (view) => mayShake(view) && shake(),
   1: (view) => mayKeep(view) && shake(0),
   2: (view) => mayKeep(view) && shake(1),
@@ -128,7 +140,8 @@ function keepUp() {
   if (!view || !state.device?.demo) return;
   if (hands.shaking && view.seq !== shakenAt && view.cup_reason !== "one-die") stopShaking();
   if (hands.peeked && view.seq !== lookedAt) cover();
-  const due = atTable() && !document.hidden && !view.over && !view.camera && !state.suspense && !hands.shaking;
+  const isBusy = state.suspense || state.picking || state.faceDown.length > 0 || hands.shaking;
+  const due = atTable() && !document.hidden && !view.over && !view.camera && !isBusy;
   const dueAt = due && isPi(view, view.turn) && ["shake-for-pi", "try"].includes(nextStep(view)) ? view.seq : null;
   if (dueAt === piDueAt) return;
   piDueAt = dueAt;

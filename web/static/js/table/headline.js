@@ -3,7 +3,7 @@
 import { icon } from "../art.js";
 import { h } from "../dom.js";
 import { cue } from "../learn/cues.js";
-import { askedFor, winnerSentence, written } from "../phrases.js";
+import { askedAbout, askedFor, winnerSentence, written } from "../phrases.js";
 import { isPi, state } from "../state.js";
 import { has, t } from "../words.js";
 
@@ -24,11 +24,11 @@ export function whatNext(view) {
   if (view.over) return { name: winnerSentence(view), prompt: t("prompt.over") };
   const step = nextStep(view);
   const name = piAnswers(view) || view.phase === "lifted" ? (view.lifter ?? view.turn) : view.turn;
-  const setting = state.device.demo ? "demo" : view.cup === "offline" ? "unseen" : null;
-  const key = has(`prompt.${setting}.${step}`) ? `prompt.${setting}.${step}` : `prompt.${step}`;
+  const settings = [state.device.demo && "demo", view.cup === "offline" ? "unseen" : view.rules.lifts];
+  const key = settings.map((setting) => `prompt.${setting}.${step}`).find(has) ?? `prompt.${step}`;
   // The board may still hold the verdict or the primer, so the Pi's blind bid is told here too.
   const forPi = view.shake_for && t("prompt.shake-first", { name: view.shake_for, value: written(view.bid, view.rules) });
-  const prompt = t(key, { name, lifter: view.lifter, bidder: view.speaker ?? view.claim?.player });
+  const prompt = t(key, { name, lifter: view.lifter, next: view.after_speaker, bidder: askedAbout(view) });
   return { name, prompt: [forPi, prompt].filter(Boolean).join(" ") };
 }
 
@@ -45,7 +45,9 @@ export function nextStep(view) {
   if (view.phase === "trying") return "try";
   if (view.phase === "open") return legal("stand") ? "roll-or-stand" : "roll";
   if (view.rolls > 1 && view.rules.blind_reroll) return "bid-blind";
-  if (view.rolls) return !legal("bid") ? "say" : view.rolls < view.roll_limit ? "bid-or-roll" : "bid";
+  if (view.speaker && view.lifter !== view.after_speaker) return "say-unless";
+  if (view.speaker || (view.rolls && !legal("bid"))) return "say";
+  if (view.rolls) return view.rolls < view.roll_limit ? "bid-or-roll" : "bid";
   if (!legal("lift")) return view.cup === "offline" && !legal("bid") ? "shake-and-tell" : "shake";
   if (!legal("roll")) return legal("pass") || legal("concede") || legal("try") ? "answer" : "lift";
   return view.lifter === view.turn ? "shake-or-lift" : "shake-unless";

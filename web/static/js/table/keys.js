@@ -10,20 +10,24 @@ import { hands, holdable } from "./demo.js";
 
 const HINTS = { bid: "← B →", lift: "L" };
 
+const actsFor = (name) => h("small", h("bdi", name));
+
 /** An open roll that no camera saw is tapped in on the dice pad, which says that it was rolled too. */
 export function bidKey(view) {
   const choice = view.dial ?? (view.takes_dice && view.press?.do === "roll" ? null : view.press);
+  if (!choice && view.rules.bids === "spoken" && view.cup !== "offline") return null;
   const label = t(`key.${choice?.do ?? (view.rules.open ? "stand" : "bid")}`);
   const value = choice?.value && numeral(figure(choice.value, view.rules));
   const dialled = view.dial && h("small", t("key.press-now"));
-  return key("bid", [h("span", label), value, dialled], choice && command(choice));
+  const roller = choice?.do === "roll" && actsFor(view.after_speaker ?? view.turn);
+  return key("bid", [h("span", label), value, dialled || roller], choice && command(choice));
 }
 
 /** A roll whose bid nobody registered can be lifted too, but the key doesn't invite it. */
 export function liftKey(view) {
   const unbid = !may("lift") && view.unbid_lifter !== null && !state.device.demo;
   const move = may("lift") ? !hands.shaking && { do: "lift" } : unbid && { do: "lift", unbid };
-  const liftsFor = may("lift") && view.lifter !== view.turn && h("small", h("bdi", view.lifter));
+  const liftsFor = may("lift") && view.lifter !== view.turn && actsFor(view.lifter);
   return !view.rules.open && key("lift", [h("span", t("key.lift")), liftsFor], move, unbid);
 }
 
@@ -39,7 +43,6 @@ function key(name, face, move, faint = false) {
 }
 
 function command(choice) {
-  if (choice.do === "holds") return { do: "enter", holds: true };
   if (choice.do === "enter-bid") return { do: "enter", bid: choice.value };
   if (choice.do === "enter-dice") return { do: "enter", dice: facesOf(choice.value) };
   return choice.value ? choice : { do: choice.do };

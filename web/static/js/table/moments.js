@@ -2,24 +2,26 @@
 
 import { dice, glass, icon } from "../art.js";
 import { h } from "../dom.js";
-import { MIA, nickname, valueOf } from "../phrases.js";
+import { facesOf, hadSentence, MIA, nickname, valueOf } from "../phrases.js";
 import { state, update } from "../state.js";
 import { t } from "../words.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { GameView, Moment } from "../types.js" */
 
-const LASTS = 3000; // milliseconds
+export const MOMENT = 3000; // milliseconds
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let timer;
 
-/** @type {Record<Moment["kind"], () => Child>} */
+/** @type {Record<Moment["kind"], (moment: Moment) => Child>} */
 const PICTURES = {
   "real-21": () => dice([2, 1]),
   social: () => [glass(0.7), glass(0.7)],
   reverse: () => icon("reverse"),
   "last-life": () => icon("heart"),
   "knock-out": () => icon("close"),
+  had: ({ turn }) => dice(facesOf(turn?.roll)),
+  boldest: ({ turn }) => [icon("crown"), dice(facesOf(turn?.roll))],
 };
 
 /**
@@ -54,12 +56,15 @@ function shownRoll(event, before, { dice, results, verdict, last }) {
 export function showMoments(moments) {
   clearTimeout(timer);
   update({ moments });
-  if (moments.length) timer = setTimeout(() => update({ moments: [] }), LASTS);
+  if (moments.length) timer = setTimeout(() => update({ moments: [] }), MOMENT);
 }
 
 export function moment() {
   const { moments } = state;
   if (!moments.length) return null;
-  const lines = moments.slice(0, 2).map(({ kind, name }) => h("b", t(`moment.${kind}`, { name })));
-  return h("div.moment", { key: moments[0].kind, class: moments[0].kind }, h("span", PICTURES[moments[0].kind]()), lines);
+  const [first] = moments;
+  /** @param {Moment} one */
+  const line = ({ kind, name, turn }) => h("b", turn ? hadSentence(turn, state.view.rules) : t(`moment.${kind}`, { name }));
+  const props = { key: JSON.stringify(first), class: first.kind };
+  return h("div.moment", props, h("span", PICTURES[first.kind](first)), moments.slice(0, 2).map(line));
 }

@@ -1,4 +1,4 @@
-// The ladder, borrowed for a pass, or the pad, to overrule the dice. A tap does what the page showed, or nothing.
+// The ladder, borrowed for one value, or the pad, for the dice. A tap does what the page showed, or nothing.
 
 import { toast } from "../api.js";
 import { send } from "../game.js";
@@ -13,6 +13,8 @@ import { t } from "../words.js";
  */
 const SUBJECTS = {
   dice: (view) => [view.verdict?.dice, view.dice, view.results, view.corrects.includes("dice")],
+  told: (view) => [view.decide?.entry, view.asking],
+  bid: (view) => [view.turns.at(-1), view.bids],
   pass: (view) => [view.claim, view.speaker, view.passes],
 };
 
@@ -22,7 +24,8 @@ const subject = (what, view) => JSON.stringify([view.game, view.round, ...SUBJEC
 /** @param {Picking["what"]} what */
 export function openPicker(what) {
   const { view } = state;
-  update({ picking: { what, values: view.passes, subject: subject(what, view) }, pickedDice: [null, null] });
+  const values = { dice: [], told: view.enterable, bid: view.bids, pass: view.passes }[what];
+  update({ picking: { what, values, subject: subject(what, view) }, pickedDice: [null, null] });
 }
 
 export const closePicker = () => update({ picking: null });
