@@ -16,6 +16,8 @@ from companion.game.switches import CHOICES, parse_rules, write_rules
 from companion.referee.names import LONGEST_NAME, appearance, name_key, tidy
 from companion.refusals import Refused
 from companion.store import Store
+from hearing import models
+from hearing.terms import LANGUAGES
 
 MOST_SETS = 30
 
@@ -49,6 +51,7 @@ class RuleSets:
             "choices": CHOICES,
             "specials": get_args(Special),
             "bidding_switches": [name.rstrip("_") for name in BIDDING_SWITCHES],
+            "heard_in": LANGUAGES if models.installed() else (),
             "limits": {
                 "players": (FEWEST_PLAYERS, MOST_PLAYERS),
                 "name": LONGEST_NAME,

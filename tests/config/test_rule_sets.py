@@ -5,6 +5,8 @@ import pytest
 from companion.config.rule_sets import RuleSets
 from companion.game.rules import PRESETS
 from companion.refusals import Refused
+from hearing import models
+from hearing.terms import LANGUAGES
 
 FILLER, BRAILLE, SELECTOR = "\N{HANGUL FILLER}", "\N{BRAILLE PATTERN BLANK}", "\N{VARIATION SELECTOR-16}"
 
@@ -16,6 +18,12 @@ def rule_sets(store):
 
 def names(rule_sets):
     return [own["name"] for own in rule_sets.offer()["own"]]
+
+
+@pytest.mark.parametrize("installed", [False, True])
+def test_the_offer_names_the_languages_that_bids_are_heard_in(rule_sets, installed, monkeypatch):
+    monkeypatch.setattr(models, "installed", lambda: installed)
+    assert list(rule_sets.offer()["heard_in"]) == list(LANGUAGES) * installed
 
 
 @pytest.mark.parametrize("name", ["", " ", FILLER, BRAILLE, SELECTOR, f"{BRAILLE} {FILLER}{SELECTOR}"], ids=ascii)
