@@ -33,8 +33,15 @@ def open_page(browser):
     tablets = []
     with ExitStack() as stack:
 
-        def open_page(service, *path, **options):
-            tablets.append(driver.Tablet(browser, service, *path, **options))
+        def open_page(service, *path, voice=None, **options):
+            """With `voice`, a WAV file, the page has a browser of its own whose microphone plays that over and over."""
+            within = browser
+            if voice:
+                flags = ("--use-fake-device-for-media-stream", f"--use-file-for-fake-audio-capture={voice}")
+                within = driver.launch(browser.browser_type, *flags)
+                stack.callback(within.close)
+                options = {"host": "127.0.0.1", "permissions": ["microphone"], **options}
+            tablets.append(driver.Tablet(within, service, *path, **options))
             stack.callback(tablets[-1].context.close)
             return tablets[-1]
 

@@ -26,12 +26,14 @@ expect.set_options(timeout=15_000)
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1"
-        browser = playwright.chromium.launch(
-            executable_path=CHROMIUM, args=[rules, "--no-proxy-server", "--disable-gpu"]
-        )
+        browser = launch(playwright.chromium)
         yield browser
         browser.close()
+
+
+def launch(browser_type, *flags):
+    rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1"
+    return browser_type.launch(executable_path=CHROMIUM, args=[rules, "--no-proxy-server", "--disable-gpu", *flags])
 
 
 def name_the_host(data):

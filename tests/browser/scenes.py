@@ -246,6 +246,23 @@ def revealed(box):
     box.table.remark(do.Shown())
 
 
+def heard_bid(box):
+    box.start(SIX, {"preset": "mexicali", "bids": "heard", "lifts": "seen"})
+    box.roll(41)
+    box.table.remark(do.Heard(54))
+
+
+def heard_in_doubt(box):
+    heard_bid(box)
+    box.table.remark(do.Heard(44))
+
+
+def heard_offer(box):
+    heard_bid(box)
+    box.roll(41)
+    box.table.remark(do.Heard(32))
+
+
 def won(box):
     box.start(CROWD[:3], {"lives": 2, "recap": True})
     for turns in (((42, 53), (31, 65), (55, 22)), ((61, 61), (43, 33)), ((32, 64), (41, 11), (52, 66)), ((54, 54),)):
@@ -263,7 +280,7 @@ SCENES = (
     *(long_round, whose_roll, was_that_a_lift, only_carried, spoken_pass, verdict_with_six_rules, verdict_in_doubt),
     *(tied_after_a_21, knocked_out_by_a_21, six_at_a_bid, six_at_a_verdict, won),
     *(question_long_ignored, social_takes_a_last_life, latecomer, passed_and_judged),
-    *(three_answers, few_bids, answered, revealed),
+    *(three_answers, few_bids, answered, revealed, heard_bid, heard_in_doubt, heard_offer),
 )
 
 

@@ -18,6 +18,7 @@ from companion.referee import commands
 from companion.referee.public import Question, TurnView
 from companion.referee.questions import EDITS
 from companion.refusals import SENTENCES
+from hearing.terms import Fault as Deafness
 from vision.messages import Fault
 from vision.reading import Reason
 
@@ -67,6 +68,7 @@ def test_every_kind_of_the_python_has_words():
         *(f"notice.{kind}" for kind in notice_kinds()),
         *(f"reason.{reason}" for reason in (*get_args(Reason), "gap")),
         *(f"camera.{fault}.{part}" for fault in (*get_args(Fault), "none") for part in ("name", "advice")),
+        *(f"microphone.{fault}" for fault in get_args(Deafness)),
         *(f"switch.{key}.{str(value).lower()}" for key, values in CHOICES.items() for value in (*values, "name")),
         *(f"special.{special}.{part}" for special in get_args(Special) for part in ("name", "means")),
         *(f"preset.{preset}.{part}" for preset in PRESETS for part in ("name", "top", "blurb")),

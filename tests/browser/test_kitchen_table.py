@@ -14,7 +14,7 @@ def test_a_round_is_played_from_a_stream_with_keys_for_buttons(tmp_path, open_pa
         press = laptop.page.keyboard.press
         laptop.type("Player 1", "Ann")
         laptop.type("Player 2", "Ben")
-        laptop.move("Start the game")
+        laptop.move("Tap each bid", "Start the game")
         table.until(camera=None, cup="waiting")
 
         hands.do("roll-slam", 43)

@@ -1,13 +1,16 @@
 """A bar's Wi-Fi: strangers, dropouts and a full house."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import Box, as_a_stranger, serve
 from web import streams
 
 
-def test_the_first_load_is_small_and_all_from_the_table(service, box, open_page):
-    box.start()
+@pytest.mark.parametrize("in_play", [False, True], ids=["a new game", "a game in play"])
+def test_the_first_load_is_small_and_all_from_the_table(in_play, service, box, open_page):
+    if in_play:
+        box.start()
     tablet = open_page(service, locale="de-DE")  # the largest catalogue
     loads = tablet.responses
     assert {response.url.split("/")[2] for response in loads} == {tablet.page.url.split("/")[2]}

@@ -27,6 +27,7 @@ def test_a_film_is_played_to_the_right_winner(tmp_path, open_page):
     camera = tmp_path / FILM.name
     with Service(Options(tmp_path / "data", str(camera), "mock", "127.0.0.1", 0)) as service:
         tablet = open_page(service, host="127.0.0.1")
+        tablet.tap("Tap each bid")
         seat_players(tablet, "Ann", "Ben")
         set_lives(tablet, 0, 2)
         Path(shutil.copy(FILM, tmp_path / "copy")).rename(camera)  # the camera is plugged in, and the film starts

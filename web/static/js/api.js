@@ -10,7 +10,8 @@ let toastTimer;
 
 /** Resolves to {answer} or {refusal}, and never rejects. With a body it is a post. */
 export async function request(path, body, patience = PATIENCE) {
-  const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const [type, content] = body instanceof Blob ? ["octet-stream", body] : ["json", JSON.stringify(body)];
+  const post = body && { method: "POST", headers: { "Content-Type": `application/${type}` }, body: content };
   try {
     const response = await fetch(path, { ...post, signal: AbortSignal.timeout(patience) });
     return { [response.ok ? "answer" : "refusal"]: await response.json() };

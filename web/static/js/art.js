@@ -34,6 +34,7 @@ export const ICONS = {
   heart: "M12 20C4 14 3 11 3 8.5a4.5 4.5 0 0 1 9-1 4.5 4.5 0 0 1 9 1c0 2.5-1 5.5-9 11.5z",
   help: "M8 8a4 4 0 0 1 8 0c0 3.5-4 3.5-4 7M12 20h.01",
   menu: "M4 6h16M4 12h16M4 18h16",
+  microphone: "M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zM5 11a7 7 0 0 0 14 0M12 18v3",
   muted: "M3 9h4l5-4v14l-5-4H3zM16 9l5 6M21 9l-5 6",
   next: "M5 12h14M13 6l6 6-6 6",
   off: "M3 3l18 18M10 5h5l2 3h4v9M15 19H3V8h4",

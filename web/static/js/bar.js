@@ -4,6 +4,7 @@ import { die, icon } from "./art.js";
 import { toggleSound } from "./caller.js";
 import { iconButton, link, openSheet } from "./controls.js";
 import { h } from "./dom.js";
+import { microphoneSign } from "./hearing/hearing.js";
 import { menuSheet } from "./sheets/menu.js";
 import { state } from "./state.js";
 import { t } from "./words.js";
@@ -14,6 +15,7 @@ export function bar(...middle) {
     "header.bar",
     h("span.brand", { "aria-hidden": true }, die(2), die(1)),
     middle,
+    microphoneSign(),
     iconButton(state.sound ? "sound" : "muted", t("bar.sound"), toggleSound, sound),
     iconButton("menu", t("menu.title"), () => openSheet(menuSheet)),
   );

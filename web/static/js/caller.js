@@ -1,5 +1,6 @@
 // The caller's voice: enough to play by without looking at the page.
 
+import { toast } from "./api.js";
 import {
   askedAbout,
   askedFor,
@@ -16,7 +17,7 @@ import {
   winnerSentence,
 } from "./phrases.js";
 import { isNewReveal } from "./news.js";
-import { play, startSounds, stopSounds } from "./sounds.js";
+import { play, speak, startSounds, stopSounds } from "./sounds.js";
 import { isPi, state, update } from "./state.js";
 import { language, listed, t } from "./words.js";
 
@@ -33,12 +34,11 @@ export function toggleSound() {
   startSounds();
   play("ready");
   say(t("call.on"));
+  if (isOverheard()) toast(t("microphone.overheard"));
 }
 
 export function hush() {
-  if (!state.sound) return;
-  window.speechSynthesis?.cancel();
-  stopSounds();
+  if (state.sound) stopSounds();
 }
 
 // Each gives a tune, and then the sentences.
@@ -63,6 +63,8 @@ export function call(event, moments, before, view) {
   say(...sentences, ...fates.map(({ kind, name }) => t(`moment.${kind}`, { name })));
   if (event === "verdict" && isNewReveal(before, view)) say(callBoldest(view));
   say(view.over ? event && winnerSentence(view) : callTurn(before, view));
+  const low = view.heard?.too_low;
+  if (low && low !== before.heard?.too_low) say(t("heard.too-low", { value: spoken(low, view.rules) }));
   callQuestion(before, view);
   callButtons(before, view);
 }
@@ -97,6 +99,7 @@ function callTurn(before, view) {
   const whose = ({ decide, turn }) => (decide ? [decide.entry] : turn); // rolls behind a lift don't ask it again
   const position = (one) => [one.game, one.round, whose(one), one.roll_off, one.asking, one.shake_for, one.believed];
   if (same(position(before), position(view))) return null;
+  if (view.speaker && view.listens && view.microphone === "on") return null; // it would talk over the bid
   const value = view.dice && spoken(valueOf(view.dice), view.rules);
   if (view.asking) return t(`call.${askedFor(view)}`, { bidder: askedAbout(view), value });
   if (view.speaker) return null; // they have just rolled
@@ -131,10 +134,10 @@ function callButtons(before, { dial, refusal, rules, mends }) {
   }
 }
 
+/** Another device's microphone could take this one's voice for a player's. */
+const isOverheard = () => state.view.microphone !== "off" && !state.listening;
+
 function say(...sentences) {
   const words = sentences.filter(Boolean).join(" ");
-  if (!window.speechSynthesis || !words) return;
-  const utterance = new SpeechSynthesisUtterance(words);
-  utterance.lang = language();
-  speechSynthesis.speak(utterance);
+  if (words && !isOverheard()) speak(words, language());
 }

@@ -10,12 +10,12 @@ import { onDemand } from "./on-demand.js";
 import { atLobby, state, update, watch } from "./state.js";
 import { startDemo } from "./table/demo.js";
 import { listenToKeys } from "./table/keyboard.js";
-import { table } from "./table/table.js";
 import { guardTaps } from "./taps.js";
 import { loadLanguage, preferredLanguage, t } from "./words.js";
 
 const app = document.getElementById("app");
 const dialog = document.getElementById("sheet");
+const withTable = onDemand(() => import("./table/table.js"));
 const withLobby = onDemand(() => import("./lobby/lobby.js"));
 const withSetup = onDemand(() => import("./pages/setup/page.js"), "setup");
 const withHistory = onDemand(() => import("./pages/history.js"), "history");
@@ -23,7 +23,7 @@ const withHistory = onDemand(() => import("./pages/history.js"), "history");
 function screen() {
   if (location.pathname === "/setup") return withSetup(({ setupPage }) => setupPage());
   if (location.pathname === "/history") return withHistory(({ historyPage }) => historyPage());
-  if (state.view.game !== null && !(atLobby() && state.device.paired)) return table();
+  if (state.view.game !== null && !(atLobby() && state.device.paired)) return withTable(({ table }) => table());
   return withLobby(({ lobby, waitingRoom }) => (state.device.paired ? lobby() : waitingRoom()));
 }
 

@@ -14,6 +14,7 @@ export function news({ last, verdict, over, bid, phase, cup, rolls, dice, result
   if (over) return MAY_END_A_GAME.includes(last.do) ? "over" : null;
   if (last.do === "enter" && last.value) return "corrected";
   if (phase === "lifted") return null; // nobody knows yet whose the turns behind it are
+  if (last.do === "heard") return last.value !== null && last.value === bid ? "bid" : null;
   if (last.do === "bid" || last.do === "pass") return bid === null ? null : "bid";
   if (!["roll", "see", "enter", "stand"].includes(last.do)) return null;
   if (phase === "bidding") return cup === "ready" ? "ready" : null;

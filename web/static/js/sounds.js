@@ -1,4 +1,4 @@
-// The sounds, which are synthesised so that nothing has to be loaded.
+// The voice, and the tunes, which are synthesised so that nothing has to be loaded.
 
 /** Pitches in hertz, one a beat. @type {Record<string, number[]>} */
 const TUNES = {
@@ -18,11 +18,25 @@ const TUNES = {
   "knock-out": [392, 370, 349, 330, 165],
 };
 const BEAT = 0.11; // seconds
+const SLOWEST = 250; // milliseconds a letter
 
 /** @type {AudioContext | undefined} */
 let audio;
 /** @type {GainNode | null} */
 let speaker = null;
+let [tunesEnd, speechEnd] = [0, 0]; // the latter at the latest, since a browser can forget to end an utterance
+
+export function isSounding() {
+  const [now, voice] = [performance.now(), window.speechSynthesis];
+  return now < tunesEnd || (now < speechEnd && (voice.speaking || voice.pending));
+}
+
+/** @param {string} words @param {string} lang */
+export function speak(words, lang) {
+  if (!window.speechSynthesis) return;
+  speechEnd = Math.max(speechEnd, performance.now() + 2000) + SLOWEST * words.length;
+  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { lang }));
+}
 
 /** Must run inside a tap: iOS allows no sound before one. */
 export function startSounds() {
@@ -37,6 +51,7 @@ function wake() {
 }
 
 export function stopSounds() {
+  window.speechSynthesis?.cancel();
   speaker?.disconnect();
   speaker = null;
 }
@@ -57,6 +72,7 @@ function tone(pitch, delay, length, volume) {
   if (!audio) return;
   if (!speaker) (speaker = new GainNode(audio)).connect(audio.destination);
   const start = audio.currentTime + delay;
+  tunesEnd = Math.max(tunesEnd, performance.now() + 1000 * (delay + length));
   const wave = new OscillatorNode(audio, { type: "triangle", frequency: pitch });
   const fade = new GainNode(audio);
   fade.gain.setValueAtTime(volume, start);

@@ -16,6 +16,7 @@ export interface State {
   sheet: (() => Element | null) | null;
   toast: string | null;
   sound: boolean;
+  listening: "game" | "trial" | null;
   flat: boolean;
   chances: boolean;
 }

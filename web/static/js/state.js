@@ -14,6 +14,7 @@ export const state = {
   sheet: null, // a function that draws the open dialog
   toast: null,
   sound: false,
+  listening: null, // what this device's microphone is on for: "game" or "trial"
   flat: recall("flat") === "true",
   chances: recall("chances") === "true",
 };

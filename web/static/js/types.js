@@ -205,6 +205,9 @@
  * @property {string | null} speaker
  * @property {string | null} after_speaker
  * @property {Decide | null} decide
+ * @property {string} microphone
+ * @property {number | null} listens
+ * @property {{bids: number[], offer: Choice | null, too_low: number | null} | null} heard
  * @property {string[]} tied
  * @property {Question | null} question
  * @property {Answer[]} mends
@@ -242,6 +245,7 @@
  * @property {Record<string, (string | number | boolean)[]>} choices
  * @property {string[]} specials
  * @property {string[]} bidding_switches
+ * @property {string[]} heard_in
  * @property {{players: [number, number], name: number, rule: number, lives: number}} limits
  */
 

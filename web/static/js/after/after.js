@@ -4,6 +4,7 @@ import { toast } from "../api.js";
 import { button, link, openSheet } from "../controls.js";
 import { h } from "../dom.js";
 import { send } from "../game.js";
+import { listenToNewGame } from "../hearing/hearing.js";
 import { openLobby } from "../lobby/draft.js";
 import { devicesSheet } from "../sheets/devices.js";
 import { may, state } from "../state.js";
@@ -16,7 +17,7 @@ export function afterwards(view) {
   const { game, rules } = view;
   const { paired } = state.device;
   const big = [
-    may("rematch") && button(t("over.rematch"), () => send({ do: "rematch" }), { class: "primary" }),
+    may("rematch") && button(t("over.rematch"), rematch, { class: "primary" }),
     rules.recap && link(t("over.recap"), `/history?game=${game}`),
     paired ? button(t("menu.new"), openLobby) : button(t("devices.pair"), () => openSheet(devicesSheet)),
   ];
@@ -26,6 +27,8 @@ export function afterwards(view) {
   ];
   return h("div.afterwards", h("div.big", big), h("div.small", small));
 }
+
+const rematch = async () => (await send({ do: "rematch" })) && listenToNewGame();
 
 /** @param {GameView} view */
 function share(view) {

@@ -1,6 +1,7 @@
 // The game that is being set up. The device keeps it over a reload, until a game starts.
 
 import { refresh, request } from "../api.js";
+import { hasMicrophone, obstacle } from "../hearing/hearing.js";
 import { isDeleted } from "../names.js";
 import { atLobby, go, LOBBY, recall, remember, state, update, watch } from "../state.js";
 import { explain, t } from "../words.js";
@@ -50,9 +51,17 @@ export const hasCamera = () => state.view.camera !== "none";
 /** Where bids aren't tapped, nor are lifts. @param {Rules["bids"]} bids @returns {Partial<Rules>} */
 export const wayToBid = (bids) => (bids !== "pressed" && hasCamera() ? { bids, lifts: "seen" } : { bids });
 
+let canListen = false;
+hasMicrophone().then((found) => {
+  canListen = found;
+  draft.open = false; // so that a draft which nobody has touched is made afresh
+  update();
+});
+
 /** The fewest taps. With no camera each roll needs one anyway, so it may as well be the bid. @returns {Rules} */
 function firstRules() {
-  return { ...state.shelf.presets.mia, ...wayToBid(hasCamera() ? "spoken" : "pressed"), reveal: hasCamera() };
+  const bids = !hasCamera() ? "pressed" : canListen && !obstacle() ? "heard" : "spoken";
+  return { ...state.shelf.presets.mia, ...wayToBid(bids), reveal: hasCamera() };
 }
 
 /** Starts from the last game's players, and from the house's rules or else that game's. @returns {Draft} */

@@ -5,6 +5,7 @@ import { page } from "../bar.js";
 import { button, confirm, iconButton, segments, warning } from "../controls.js";
 import { h } from "../dom.js";
 import { send } from "../game.js";
+import { listenToNewGame } from "../hearing/hearing.js";
 import { openPrimer } from "../learn/learn.js";
 import { onDemand } from "../on-demand.js";
 import { address, pairing } from "../sheets/devices.js";
@@ -115,7 +116,7 @@ function rulesCard() {
 
 function start() {
   const players = entrants().map(({ name, level }) => (level ? { name, level } : name));
-  const begin = () => send({ do: "new", players, rules: sentRules() });
+  const begin = async () => (await send({ do: "new", players, rules: sentRules() })) && listenToNewGame();
   if (inPlay(state.view) && state.view.undo) confirm("abandon", {}, begin);
   else begin();
 }

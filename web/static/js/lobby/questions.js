@@ -3,6 +3,7 @@
 import { icon } from "../art.js";
 import { button } from "../controls.js";
 import { h } from "../dom.js";
+import { isUnderstood, obstacle } from "../hearing/hearing.js";
 import { recapSentence } from "../phrases.js";
 import { remember, state } from "../state.js";
 import { t } from "../words.js";
@@ -83,13 +84,17 @@ function lengths() {
   });
 }
 
+/** The fewest taps first. A bid is heard after its roll, so that takes a camera. */
 function waysToBid() {
-  return /** @type {const} */ (["pressed", "spoken"]).map((bids) => {
+  const mayHear = hasCamera() && isUnderstood();
+  return /** @type {const} */ (["heard", "spoken", "pressed"]).map((bids) => {
     const chosen = bids === draft.rules.bids;
+    if (bids === "heard" && !chosen && !mayHear) return null;
     const disabled = bids === "spoken" && !chosen && draft.maySpeak === false;
-    const detail = t(disabled ? "lobby.not-spoken" : `lobby.${bids}-means`);
+    const hindrance = bids === "heard" && obstacle();
+    const detail = t(disabled ? "lobby.not-spoken" : hindrance ? `microphone.${hindrance}` : `lobby.${bids}-means`);
     const onclick = () => setRules(wayToBid(bids));
-    return answer("button.reply", t(`lobby.${bids}`), detail, chosen, { disabled, onclick });
+    return answer("button.reply", t(`lobby.${bids}`), detail, chosen, { key: bids, disabled, onclick });
   });
 }
 

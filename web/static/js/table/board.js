@@ -4,7 +4,7 @@ import { cup, dice, icon, numeral } from "../art.js";
 import { button, openSheet, sheet } from "../controls.js";
 import { classes, h } from "../dom.js";
 import { send } from "../game.js";
-import { costSentence, effectSentence, facesOf, figure, isGood, nickname, valueOf, whySentence } from "../phrases.js";
+import { costSentence, effectSentence, facesOf, figure, isGood, nickname, valueOf, whySentence, written } from "../phrases.js";
 import { may, state } from "../state.js";
 import { listed, t } from "../words.js";
 import { openPicker } from "./picker.js";
@@ -39,6 +39,10 @@ export function shownVerdict({ verdict, dice, over, round, asking }) {
 /** An open round's turns stay on show for as long as its verdict does. */
 export const shownResults = (view) => shownVerdict(view)?.results ?? view.results;
 
+/** What the microphone made of the standing bid. */
+const heardBids = ({ turns, speaker, claim }) =>
+  (claim && !speaker && turns.findLast((turn) => turn.do !== "roll")?.heard) || [];
+
 /** The value on show when no verdict is, with its caption. */
 export function shownValue(view) {
   const { claim, bid, results } = view;
@@ -50,6 +54,8 @@ export function shownValue(view) {
   if (view.speaker) return { value: "?", caption: t("board.speaks", { name: view.speaker }) };
   if (view.over) return { value: null, caption: t(view.stopped ? "board.ended" : "board.decided") };
   if (!claim) return { value: null, caption: t(view.rules.open ? "board.no-roll" : "board.no-bid") };
+  const heard = heardBids(view);
+  if (heard.length > 1) return { value: "?", among: heard, caption: t("heard.among", { name: claim.player }) };
   const caption = t(bid === null ? "board.spoken" : claim.passed ? "board.passes" : "board.says", {
     name: claim.player,
   });
@@ -60,18 +66,27 @@ export function shownValue(view) {
 const fitted = (spec, text) => h(spec, { vars: { letters: text.length } }, text);
 
 function standing(view) {
-  const { value, caption } = shownValue(view);
+  const { value, among, caption } = shownValue(view);
   if (value === null) return h("div.blank", dice([2, 1]), h("p.caption", caption));
   const known = value !== "?";
   const open = view.dice || view.results.length > 0;
   const name = known && nickname(value, view.rules);
+  const either = among?.map((one, at) => [at > 0 && h("i", "/"), numeral(figure(one, view.rules))]);
   return h(
     "div.standing",
-    { key: `${caption} ${value}`, class: classes({ open }) },
+    { key: `${caption} ${value}`, class: classes({ open }), vars: { values: among?.length ?? 1 } },
     fitted("p.caption", caption),
-    h("div.value", numeral(known ? figure(value, view.rules) : value), open && dice(facesOf(value))),
-    h("p.remark", name && h("b", name), remark(view)),
+    h("div.value", either ?? numeral(known ? figure(value, view.rules) : value), open && dice(facesOf(value))),
+    h("p.remark", name && h("b", name), heardRemark(view) || remark(view)),
   );
+}
+
+function heardRemark(view) {
+  const { heard, speaker, rules, dice } = view;
+  const line = (key, value) => h("span.heard", icon("microphone"), t(`heard.${key}`, { value }));
+  if (heard?.too_low) return line("too-low", written(heard.too_low, rules));
+  if (heard && speaker && !heard.offer) return line("unsure");
+  return !dice && heardBids(view).length > 0 && line(may("bid") && !view.rolls ? "override" : "mark");
 }
 
 function remark({ special, dice, results, claim, bid, speaker, rules, ways_to_beat: ways }) {
@@ -117,13 +132,25 @@ function answers(view) {
   const [lowest, ...higher] = view.passes;
   const passAs = (value) => move("pass", t("move.pass-as", { value: figure(value, view.rules) }), { value });
   const unknownBid = view.speaker || view.bid === null;
+  const offer = heardOffer(view);
   return [
-    !lowest ? move("pass") : unknownBid ? choose("move.pass-choose") : passAs(lowest),
+    offer,
+    !lowest ? move("pass") : unknownBid ? choose("move.pass-choose") : !offer && passAs(lowest),
     higher.length > 0 && !unknownBid && choose("move.pass-higher"),
     move("concede"),
     move("try"),
     turnRound(view),
   ];
+}
+
+/** What costs something at once counts only when it is tapped. */
+function heardOffer({ heard, rules, own_ups: ownUps, turn }) {
+  const offer = heard?.offer;
+  if (!offer || !may(offer.do)) return null;
+  const [value, special] = [figure(offer.value, rules), rules.specials[offer.value]];
+  const kind = offer.do === "pass" ? "move.pass-as" : ownUps.includes(offer.value) ? "heard.own-up" : "heard.special";
+  const move = t(kind, { value, special: special && t(`special.${special}.name`) });
+  return button(t("move.by", { name: turn, move }), () => send(offer), { class: "primary", symbol: "microphone" });
 }
 
 /** A verdict that rests on the table's answer can be given the other one. */

@@ -24,7 +24,8 @@ export function whatNext(view) {
   if (view.over) return { name: winnerSentence(view), prompt: t("prompt.over") };
   const step = nextStep(view);
   const name = piAnswers(view) || view.phase === "lifted" ? (view.lifter ?? view.turn) : view.turn;
-  const settings = [state.device.demo && "demo", view.cup === "offline" ? "unseen" : view.rules.lifts];
+  const hears = view.listens && view.microphone === "on";
+  const settings = [hears && "heard", state.device.demo && "demo", view.cup === "offline" ? "unseen" : view.rules.lifts];
   const key = settings.map((setting) => `prompt.${setting}.${step}`).find(has) ?? `prompt.${step}`;
   // The board may still hold the verdict or the primer, so the Pi's blind bid is told here too.
   const forPi = view.shake_for && t("prompt.shake-first", { name: view.shake_for, value: written(view.bid, view.rules) });

@@ -20,7 +20,8 @@ export function bidKey(view) {
   const value = choice?.value && numeral(figure(choice.value, view.rules));
   const dialled = view.dial && h("small", t("key.press-now"));
   const roller = choice?.do === "roll" && actsFor(view.after_speaker ?? view.turn);
-  return key("bid", [h("span", label), value, dialled || roller], choice && command(choice));
+  const overridden = choice?.do === "bid" && view.turns.at(-1)?.heard.length > 0 && actsFor(view.claim?.player);
+  return key("bid", [h("span", label), value, dialled || roller || overridden], choice && command(choice));
 }
 
 /** A roll whose bid nobody registered can be lifted too, but the key doesn't invite it. */

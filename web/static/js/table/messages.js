@@ -4,6 +4,7 @@ import { icon } from "../art.js";
 import { button, lineForm, openSheet } from "../controls.js";
 import { h } from "../dom.js";
 import { send } from "../game.js";
+import { deafNotice } from "../hearing/hearing.js";
 import { noticeSentence } from "../phrases.js";
 import { madeRule, madeRulesSheet } from "../sheets/made-rules.js";
 import { may, state } from "../state.js";
@@ -22,8 +23,8 @@ export function messages(view) {
 export function notices(view) {
   const held = [...IN_HEADLINE, view.in_doubt && "extra-roll", view.question?.kind === "was-lift" && "cup-opened"];
   const told = view.notices.filter((notice) => !held.includes(notice.kind)).reverse();
-  const sentences = [...new Set(told.map((notice) => noticeSentence(notice, view.rules)))];
-  return sentences.map((sentence) => h("li.notice", { key: sentence }, icon("warning"), h("span", sentence)));
+  const sentences = [...new Set(told.map((notice) => noticeSentence(notice, view.rules))), deafNotice(view)];
+  return sentences.filter(Boolean).map((sentence) => h("li.notice", { key: sentence }, icon("warning"), h("span", sentence)));
 }
 
 function madeRules({ made_rules: rules }) {

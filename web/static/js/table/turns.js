@@ -50,7 +50,7 @@ function card(turn, view) {
   const asked = turn.entry === question?.entry;
   const value = turn.do === "roll" ? turn.roll : turn.bid;
   const mark = value ? numeral(figure(value, rules)) : turn.do === "roll" ? icon("cup") : numeral("?");
-  const said = h("span.mark-line", turn.do === "pass" && icon("next"), mark);
+  const said = h("span.mark-line", turn.do === "pass" && icon("next"), turn.heard.length > 0 && icon("microphone"), mark);
   const front = h("span.side", { "aria-hidden": true }, h("bdi", turn.player ?? "…", asked && "?"), said);
   const [side, sentence] = turned ? [back(turn, view), hadSentence(turn, rules)] : [front, turnSentence(turn, rules)];
   const words = unseen([sentence, asked && t("turn.asked")].filter(Boolean).join(". "));

@@ -13,6 +13,7 @@ import { cameraChoice } from "./cameras.js";
 import { livePicture, startWindow, windowControls } from "./picture.js";
 import { testRolls } from "./rolls.js";
 import { canSetUp, latestStatus, stepButton, take } from "./status.js";
+import { voiceStep, voiceTest } from "./voice.js";
 
 /** @import { Child } from "../../dom.js" */
 /** @import { Status, StepName, StepState } from "./types.js" */
@@ -26,6 +27,7 @@ const CONTROLS = {
   picture: () => null,
   buttons: buttonTest,
   rolls: testRolls,
+  voice: voiceTest,
 };
 
 export function setupPage() {
@@ -39,7 +41,7 @@ function notNow() {
 function steps() {
   const status = latestStatus();
   if (!status) return h("p", t("connecting"));
-  const cards = status.steps.map((step, index) => stepCard(step, index + 1, status));
+  const cards = [...status.steps, ...voiceStep()].map((step, index) => stepCard(step, index + 1, status));
   return h(
     "div.columns.setup",
     h("section.card.live", livePicture(status)),

@@ -21,7 +21,7 @@
 
 /** @typedef {{fault: string | null, bid: number, lift: number, dial: number}} Buttons */
 /** @typedef {{number: number, dice: number[], finding: string}} CheckedRoll */
-/** @typedef {"camera" | "window" | "focus" | "exposure" | "picture" | "buttons" | "rolls"} StepName */
+/** @typedef {"camera" | "window" | "focus" | "exposure" | "picture" | "buttons" | "rolls" | "voice"} StepName */
 /** @typedef {{name: StepName, done: boolean, optional: boolean}} StepState */
 
 /**
