@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from companion.referee import commands as do
 from tests.browser import scenes
 from tests.browser.driver import Box, Tablet, chromium, serve
 
@@ -33,7 +34,8 @@ def film_a_round(box, tablet):
 
 def main():
     with tempfile.TemporaryDirectory() as data, serve(Path(data)) as service, chromium() as browser:
-        box, tablet = Box(service), Tablet(browser, service)
+        service.table.set_camera(None)
+        box, tablet = Box(service), Tablet(browser, service, host="127.0.0.1")
         tablet.type("Player 1", "Ann")
         tablet.page.keyboard.type("\nBen\nCleo")
         tablet.page.screenshot(path=IMAGES / "new-game.png")
@@ -42,12 +44,18 @@ def main():
         tablet[".lessons"].wait_for()
         tablet["dialog"].screenshot(path=IMAGES / "primer.png")
 
-        scenes.bid_standing(box)
-        box.turn(53, 65, photo=b"never opened")
-        box.do("lift")
-        box.roll(62)
+        scenes.about_to_reveal(box)
         tablet = Tablet(browser, service)
+        box.do("lift")
+        tablet[".moment"].wait_for()
         tablet.page.screenshot(path=IMAGES / "table.png")
+
+        box.start(scenes.FOUR, {"bids": "spoken", "lifts": "seen"})
+        box.roll(52)
+        box.table.remark(do.Shown())
+        tablet.catch_up()
+        tablet.pause(7000)
+        tablet.page.screenshot(path=IMAGES / "answer.png")
 
         film_a_round(box, tablet)
         scenes.won(box)

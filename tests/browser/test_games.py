@@ -76,6 +76,7 @@ def test_a_preset_is_set_up_and_played_to_a_winner(preset, service, box, open_pa
     assert tablet.page.evaluate("isSecureContext") is False
     tablet.type("Player 1", "Ann")
     tablet.type("Player 2", "Ben")
+    tablet.tap("Tap each bid")
     tablet.move("Regional games", f".preset >> nth={list(PRESETS).index(preset)}", "Start the game")
 
     why, cost = ROUNDS[preset](tablet, box)

@@ -74,9 +74,9 @@ def warm_up(service):
 
 
 def test_a_film_and_a_voice_are_played_from_an_empty_folder_with_no_tap(tmp_path, open_page, monkeypatch):
-    """The voice is the clock. Each roll is played once the bid before it has been heard, and is down in half the gap."""
+    """The voice is the clock. Each roll is played once the bid before is heard, and takes half the gap."""
     need_hearing(monkeypatch)
-    lines = (8, "forty-three"), (10, "I've got sixty-one"), (15, "thirty-two"), (10, "forty-two"), (15, "Mia")
+    lines = (8, "forty-three"), (10, "sixty-five"), (15, "thirty-two"), (10, "forty-two"), (15, "twenty-one")
     hands, voice = Hands("rounds0"), script(tmp_path / "voice.wav", *lines, (60, "again"))
     with hands.phone, Service(Options(tmp_path / "data", hands.phone.address, "none", "127.0.0.1", 0)) as service:
         Follower(service.table).until(camera=None)
@@ -88,7 +88,7 @@ def test_a_film_and_a_voice_are_played_from_an_empty_folder_with_no_tap(tmp_path
         laptop.move("3 lives", "Start the game")
         laptop.page.evaluate("taps = 0")
         for turns, why in (
-            (((53, 43), (54, 61)), "Ann doubted Ben's 61, and found only 54."),
+            (((53, 43), (54, 65)), "Ann doubted Ben's 65, and found only 54."),
             (((64, 32), (42, 42)), "Ben doubted Ann's 42, but it was exactly that."),
             (((66, 21),), "Ann doubted Ben's 21, and found only 66."),
         ):
@@ -106,10 +106,10 @@ def test_a_film_and_a_voice_are_played_from_an_empty_folder_with_no_tap(tmp_path
 def test_set_up_shows_three_bids_as_they_were_heard(tmp_path, service, open_page, monkeypatch):
     need_hearing(monkeypatch)
     warm_up(service)
-    lines = (2, "fifty-three"), (2, "sixty-two"), (2, "forty-one"), (60, "again")
+    lines = (2, "fifty-three"), (2, "sixty-five"), (2, "forty-two"), (60, "again")
     tablet = open_page(service, "/setup", voice=script(tmp_path / "voice.wav", *lines))
     tablet.tap(".checklist button >> text=Turn the microphone on")
-    expect(tablet[".bids li"]).to_have_text(["53", "62", "41"], timeout=SLOW)
+    expect(tablet[".bids li"]).to_have_text(["53", "65", "42"], timeout=SLOW)
     expect(tablet['[data-step="voice"] h2']).to_contain_text("Done")
     assert tablet.serious_findings() == []
     tablet.tap("Back")
@@ -119,10 +119,10 @@ def test_set_up_shows_three_bids_as_they_were_heard(tmp_path, service, open_page
 def test_the_demo_is_played_by_voice(browser, tmp_path, open_page, monkeypatch):
     need_hearing(monkeypatch)
     with mia_demo.service(tmp_path, port=0, seed=7) as demo:
-        tablet = open_page(demo, voice=script(tmp_path / "voice.wav", (3, "forty-one")))
+        tablet = open_page(demo, voice=script(tmp_path / "voice.wav", (3, "forty-three")))
         tablet.move("Menu", "New game", "The table listens", "Start the game")
         tablet.tap(".handles .primary")
-        expect(tablet[".turn-card"].first).to_contain_text("Guest said 41", timeout=SLOW)
+        expect(tablet[".turn-card"].first).to_contain_text("Guest said 43", timeout=SLOW)
 
 
 def test_the_microphone_is_on_only_after_a_tap_and_every_page_shows_it(service, box, ear, tone, open_page):

@@ -88,7 +88,11 @@ def test_the_exact_bid_and_another_roller_are_a_tap_away(service, box, open_page
 @pytest.mark.parametrize(
     ("preset", "rolls", "answers"),
     [
-        ("maexchen", [52], ["Ann said 52 or less: Ben pays", "Ann said more: Ann pays", "Ann said Mäxchen: Ann pays 2"]),
+        (
+            "maexchen",
+            [52],
+            ["Ann said 52 or less: Ben pays", "Ann said more: Ann pays", "Ann said Mäxchen: Ann pays 2"],
+        ),
         (
             "mexicali",
             [41, 52],
@@ -175,7 +179,9 @@ def test_the_rolls_turn_over_one_by_one_and_the_boldest_is_called_once(service, 
     tablet.stop_the_clock()
     uncover(box)
     expect(tablet[".back"]).to_have_count(1)  # the lifted roll
-    for turned, words in enumerate(("Ann said 43, and had 52", "Ben said 65, and had 41", "Cleo said 11, and had 64"), 2):
+    for turned, words in enumerate(
+        ("Ann said 43, and had 52", "Ben said 65, and had 41", "Cleo said 11, and had 64"), 2
+    ):
         tablet.pause(1800 if turned == 2 else 1400)
         expect(tablet[".moment"]).to_have_text(words)
         expect(tablet[".back"]).to_have_count(turned)

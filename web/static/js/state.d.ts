@@ -23,6 +23,7 @@ export interface State {
 
 export const state: State;
 export function watch(watcher: () => void): void;
+export function beforeDrawing(watcher: () => void): void;
 export function update(changes?: Partial<State>): void;
 export function go(path: string): void;
 export const LOBBY: string;

@@ -23,6 +23,8 @@ const watchers = [];
 let due = false;
 
 export const watch = (watcher) => watchers.push(watcher);
+/** Also from a module that is loaded on demand, and so after the drawing began to watch. */
+export const beforeDrawing = (watcher) => watchers.unshift(watcher);
 
 export function update(changes = {}) {
   Object.assign(state, changes);

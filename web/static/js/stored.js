@@ -2,7 +2,7 @@
 // whenever it may have changed, so that no screen brings back what was deleted.
 
 import { request } from "./api.js";
-import { inPlay, state, update, watch } from "./state.js";
+import { beforeDrawing, inPlay, state, update } from "./state.js";
 
 /** @import { Refusal } from "./types.js" */
 
@@ -25,7 +25,7 @@ let moment;
 let waiting = 0; // requests for long work that this page has made
 
 /** Between games, the server sends the view again whenever something stored has changed. */
-watch(() => {
+beforeDrawing(() => {
   const now = state.view && state.online && (inPlay(state.view) ? state.view.game : state.view);
   for (const [path, entry] of entries) {
     if (!entry.drawn) entries.delete(path);

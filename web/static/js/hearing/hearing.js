@@ -4,7 +4,7 @@ import { toast } from "../api.js";
 import { icon } from "../art.js";
 import { iconButton } from "../controls.js";
 import { h } from "../dom.js";
-import { inPlay, state, update, watch } from "../state.js";
+import { beforeDrawing, inPlay, state, update } from "../state.js";
 import { explain, language, t } from "../words.js";
 
 /** @import { View } from "../types.js" */
@@ -70,7 +70,7 @@ export function turnOff(why = null) {
 /** For the device that has just started a game. */
 export const listenToNewGame = () => isByEar(state.view) && turnOn("game");
 
-watch(() => {
+beforeDrawing(() => {
   const { listening, view, device } = state;
   if (!listening) return;
   const isWanted = listening === "game" ? isByEar(view) : location.pathname === "/setup" && !inPlay(view);

@@ -3,7 +3,7 @@
 import { openSheet, sheet } from "../controls.js";
 import { onDemand } from "../on-demand.js";
 import { nearestPreset } from "../phrases.js";
-import { isPi, recall, remember, state, update, watch } from "../state.js";
+import { beforeDrawing, isPi, recall, remember, state, update } from "../state.js";
 import { t } from "../words.js";
 
 /** @import { GameView, Rules, View } from "../types.js" */
@@ -43,4 +43,4 @@ function dismiss() {
   update();
 }
 
-watch(() => state.view?.game === onBoard?.game && onBoard && !isUnplayed(state.view) && dismiss());
+beforeDrawing(() => state.view?.game === onBoard?.game && onBoard && !isUnplayed(state.view) && dismiss());

@@ -3,7 +3,7 @@
 import { refresh, request } from "../api.js";
 import { hasMicrophone, obstacle } from "../hearing/hearing.js";
 import { isDeleted } from "../names.js";
-import { atLobby, go, LOBBY, recall, remember, state, update, watch } from "../state.js";
+import { atLobby, beforeDrawing, go, LOBBY, recall, remember, state, update } from "../state.js";
 import { explain, t } from "../words.js";
 import { closestSet } from "./rule-sets.js";
 
@@ -107,7 +107,7 @@ function keepUp() {
   store();
   if (open) check();
 }
-watch(keepUp);
+beforeDrawing(keepUp);
 
 /** @param {string} name */
 export function unseat(name) {
