@@ -98,6 +98,7 @@ def test_the_exact_bid_and_another_roller_are_a_tap_away(service, box, open_page
             [41, 52],
             ["Ann said 52 or less: Ann pays", "Ann said more: Ben pays", "Ben said Mexicali: Ben drinks up"],
         ),
+        ("mexicali", [32], ["Ann didn't say Mexicali: Ann pays", "Ann said Mexicali: Ann drinks up"]),
         ("mia", [None], ["It holds: Ben pays", "It was a bluff: Ann pays"]),
     ],
 )

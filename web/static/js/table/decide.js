@@ -46,8 +46,8 @@ function condition(answer, { decide, dice, claim, rules }) {
   const top = { name: claim.player, value: spoken(MIA, rules) };
   if (answer.dice) return t("decide.dice.holds-exact", top);
   if (answer.bid) return t("decide.said.holds-exact", top);
-  if (dice && decide.against) {
-    // All is known but whether the bid was the highest.
+  if (dice && (decide.against || !decide.answers.some((other) => other.holds))) {
+    // All that matters is whether the bid was the highest.
     const isPlain = answer.holds || decide.answers.some((other) => other.bid);
     return t(isPlain ? "decide.said.bluff-exact" : "decide.said.holds-exact", top);
   }

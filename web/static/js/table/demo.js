@@ -27,7 +27,7 @@ const mayUncover = (view) => hands.off || (!hands.shaking && !view.camera && (ma
 
 export function handsOnCup(view) {
   const unseen = mayPeek(view) && lookedAt !== view.seq;
-  const due = !view.rolls || view.phase !== "bidding" || (view.speaker && !view.asking && !unseen);
+  const due = !view.asking && (!view.rolls || view.phase !== "bidding" || (view.speaker && !unseen));
   const handle = (label, key, enabled, primary, action) =>
     h(
       "button.button",
