@@ -138,7 +138,7 @@ export function undoLabel({ undo, rules, corrects }) {
 }
 
 /** What the recap will show. */
-export function recapSentence({ open }) {
+function recapSentence({ open }) {
   return t(open ? "lobby.recap-open" : state.view.camera === "none" ? "lobby.recap-unseen" : "switch.recap.true");
 }
 

@@ -4,7 +4,6 @@ import { icon } from "../art.js";
 import { button } from "../controls.js";
 import { h } from "../dom.js";
 import { isUnderstood, obstacle } from "../hearing/hearing.js";
-import { recapSentence } from "../phrases.js";
 import { remember, state } from "../state.js";
 import { t } from "../words.js";
 import { chooseSet, chosenRules, draft, edit, hasCamera, setRules, wayToBid } from "./draft.js";
@@ -92,7 +91,8 @@ function waysToBid() {
     if (bids === "heard" && !chosen && !mayHear) return null;
     const disabled = bids === "spoken" && !chosen && draft.maySpeak === false;
     const hindrance = bids === "heard" && obstacle();
-    const detail = t(disabled ? "lobby.not-spoken" : hindrance ? `microphone.${hindrance}` : `lobby.${bids}-means`);
+    const means = bids === "spoken" && !hasCamera() ? "lobby.spoken-unseen" : `lobby.${bids}-means`;
+    const detail = t(disabled ? "lobby.not-spoken" : hindrance ? `microphone.${hindrance}` : means);
     const onclick = () => setRules(wayToBid(bids));
     return answer("button.reply", t(`lobby.${bids}`), detail, chosen, { key: bids, disabled, onclick });
   });
@@ -114,7 +114,7 @@ function showings() {
       remember("recap", switches.recap);
       setRules(switches);
     };
-    const detail = when === "game" ? recapSentence(rules) : !rules.open && t(`lobby.show-${when}-means`);
+    const detail = !(rules.open && when === "never") && t(`lobby.show-${when}-means`);
     return answer("button.reply", t(`lobby.show-${when}`), detail, when === chosen, { key: when, onclick });
   });
 }
