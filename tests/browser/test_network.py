@@ -12,6 +12,7 @@ def test_the_first_load_is_small_and_all_from_the_table(in_play, service, box, o
     if in_play:
         box.start()
     tablet = open_page(service, locale="de-DE")  # the largest catalogue
+    tablet[".lesson-board" if in_play else ".lobby"].wait_for()
     loads = tablet.responses
     assert {response.url.split("/")[2] for response in loads} == {tablet.page.url.split("/")[2]}
     assert 50_000 < sum(int(response.headers.get("content-length", 0)) for response in loads) < 250_000
@@ -39,7 +40,7 @@ def test_a_silent_stream_is_given_up(service, box, open_page):
 
 
 def test_a_watcher_with_no_room_for_a_stream_polls(service, box, open_page, monkeypatch):
-    monkeypatch.setattr(streams, "MOST_WATCHERS", 0)
+    monkeypatch.setattr(streams, "MOST_PAGES", 0)
     as_a_stranger(service)
     box.start()
     tablet = open_page(service)

@@ -1,14 +1,17 @@
-// The controls along the bottom, once the game is over.
+// What the table shows once the game is over, and the controls along the bottom.
 
 import { toast } from "../api.js";
 import { button, link, openSheet } from "../controls.js";
 import { h } from "../dom.js";
 import { send } from "../game.js";
 import { listenToNewGame } from "../hearing/hearing.js";
-import { openLobby } from "../lobby/draft.js";
+import { openLobby } from "../lobby/open.js";
 import { devicesSheet } from "../sheets/devices.js";
 import { may, state } from "../state.js";
 import { t } from "../words.js";
+
+export { places } from "./places.js";
+export { tonightPanel } from "./tonight.js";
 
 /** @import { GameView } from "../types.js" */
 

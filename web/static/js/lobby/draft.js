@@ -1,9 +1,9 @@
 // The game that is being set up. The device keeps it over a reload, until a game starts.
 
-import { refresh, request } from "../api.js";
+import { request } from "../api.js";
 import { hasMicrophone, obstacle } from "../hearing/hearing.js";
 import { isDeleted } from "../names.js";
-import { atLobby, beforeDrawing, go, LOBBY, recall, remember, state, update } from "../state.js";
+import { atLobby, beforeDrawing, recall, remember, state, update } from "../state.js";
 import { explain, t } from "../words.js";
 import { closestSet } from "./rule-sets.js";
 
@@ -114,11 +114,6 @@ export function unseat(name) {
   const others = draft.seats.filter((seat) => seat.name.trim().toLowerCase() !== name.toLowerCase());
   draft.seats = withEnoughSeats(others);
   store();
-}
-
-export function openLobby() {
-  refresh("shelf");
-  go(LOBBY);
 }
 
 /** @param {Partial<Draft>} changes */

@@ -1,19 +1,21 @@
 // The menu, and the rules in force.
 
-import { tonightSheet } from "../after/tonight.js";
 import { ask, toast } from "../api.js";
 import { button, closeSheet, confirm, download, link, openSheet, segments, sheet } from "../controls.js";
 import { h } from "../dom.js";
 import { send } from "../game.js";
 import { openPrimer } from "../learn/learn.js";
-import { openLobby } from "../lobby/draft.js";
+import { openLobby } from "../lobby/open.js";
 import { gameTitle } from "../lobby/rule-sets.js";
+import { onDemand } from "../on-demand.js";
 import { rulebook } from "../phrases.js";
 import { may, remember, state, update } from "../state.js";
 import { language, LANGUAGES, loadLanguage, t } from "../words.js";
 import { devicesSheet } from "./devices.js";
 import { madeRule } from "./made-rules.js";
 import { playersSheet } from "./players.js";
+
+const withTonight = onDemand(() => import("../after/tonight.js"));
 
 export function menuSheet() {
   const group = (title, ...items) => items.some(Boolean) && [h("h3", title), h("div.tiles", items)];
@@ -36,7 +38,7 @@ export function menuSheet() {
     ),
     group(
       t("menu.table"),
-      opens(t("after.tonight"), tonightSheet),
+      opens(t("after.tonight"), () => withTonight(({ tonightSheet }) => tonightSheet())),
       link(t("menu.history"), "/history"),
       state.device.paired && link(t("menu.setup"), "/setup"),
       opens(t("menu.devices"), devicesSheet),

@@ -1,6 +1,5 @@
 // The controls along the bottom: the ladder or the dice pad, and the two big keys.
 
-import { afterwards } from "../after/after.js";
 import { numeral } from "../art.js";
 import { button, openSheet } from "../controls.js";
 import { classes, h } from "../dom.js";
@@ -19,7 +18,6 @@ const FEW = 5; // bids, that get a key each in place of the ladder
 
 export function deck(view) {
   const { picking, device } = state;
-  if (view.over && !picking) return afterwards(view);
   if (view.decide && !picking) return decision(view);
   const side = picking
     ? borrowed(picking.what, view)

@@ -1,7 +1,5 @@
 // The game in play, on one screen that never scrolls.
 
-import { places } from "../after/places.js";
-import { tonightPanel } from "../after/tonight.js";
 import { bar } from "../bar.js";
 import { button, openSheet } from "../controls.js";
 import { classes, h } from "../dom.js";
@@ -9,6 +7,7 @@ import { send } from "../game.js";
 import { primerOnBoard } from "../learn/learn.js";
 import { gameTitle } from "../lobby/rule-sets.js";
 import { withShownNames } from "../names.js";
+import { onDemand } from "../on-demand.js";
 import { undoLabel } from "../phrases.js";
 import { rulesSheet } from "../sheets/menu.js";
 import { may, state } from "../state.js";
@@ -21,11 +20,15 @@ import { headline } from "./headline.js";
 import { messages } from "./messages.js";
 import { seats } from "./seats.js";
 
+const withAfter = onDemand(() => import("../after/after.js"));
+
 export function table() {
   const { flat, suspense, moments } = state;
   const view = state.view.over ? withShownNames(state.view) : state.view;
   const crowd = Math.max(view.players.length, view.places.length) > 8;
-  const [players, corner] = view.over ? [places(view), tonightPanel(view)] : [seats(view), cupPanel(view)];
+  const after = (part) => withAfter((parts) => parts[part](view));
+  const [players, corner] = view.over ? [after("places"), after("tonightPanel")] : [seats(view), cupPanel(view)];
+  const controls = view.over && !state.picking ? after("afterwards") : deck(view);
   const primer = primerOnBoard(view);
   const hasPast = !primer || view.turns.length > 1; // the primer's picture needs the room more than a lone turn does
   const stage = h("div.stage", headline(view), board(view, primer), corner, hasPast && past(view));
@@ -35,7 +38,7 @@ export function table() {
     { class: look, "data-seq": view.seq, "data-moment": moments[0]?.kind },
     flat && farSide(view),
     bar(title(view), undo(view)),
-    h("main", players, stage, messages(view), deck(view)),
+    h("main", players, stage, messages(view), controls),
   );
 }
 

@@ -4,7 +4,7 @@ import { icon } from "../../art.js";
 import { page } from "../../bar.js";
 import { button, confirm, warning } from "../../controls.js";
 import { classes, h } from "../../dom.js";
-import { openLobby } from "../../lobby/draft.js";
+import { openLobby } from "../../lobby/open.js";
 import { pairing } from "../../sheets/devices.js";
 import { endGame } from "../../sheets/menu.js";
 import { state } from "../../state.js";
