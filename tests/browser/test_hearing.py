@@ -76,7 +76,7 @@ def warm_up(service):
 def test_a_film_and_a_voice_are_played_from_an_empty_folder_with_no_tap(tmp_path, open_page, monkeypatch):
     """The voice is the clock. Each roll is played once the bid before is heard, and takes half the gap."""
     need_hearing(monkeypatch)
-    lines = (8, "forty-three"), (10, "sixty-five"), (15, "thirty-two"), (10, "forty-two"), (15, "twenty-one")
+    lines = (12, "forty-three"), (12, "sixty-five"), (15, "thirty-two"), (12, "forty-two"), (15, "twenty-one")
     hands, voice = Hands("rounds0"), script(tmp_path / "voice.wav", *lines, (60, "again"))
     with hands.phone, Service(Options(tmp_path / "data", hands.phone.address, "none", "127.0.0.1", 0)) as service:
         Follower(service.table).until(camera=None)
