@@ -23,6 +23,13 @@ def service(browser, tmp_path):
 
 
 @pytest.fixture
+def box_service(browser, tmp_path):
+    """A table with buttons."""
+    with driver.serve(tmp_path / "data", pins="mock") as service:
+        yield service
+
+
+@pytest.fixture
 def box(service):
     return driver.Box(service)
 

@@ -42,8 +42,8 @@ def name_the_host(data):
     return data
 
 
-def serve(data, port=0, camera="none", pins="none", rules=None):
-    return Service(Options(name_the_host(data), camera, pins, "127.0.0.1", port, rules))
+def serve(data, port=0, camera="none", pins="none", rules=None, secure_ports=()):
+    return Service(Options(name_the_host(data), camera, pins, "127.0.0.1", port, rules, secure_ports))
 
 
 def as_a_stranger(service):

@@ -2,13 +2,10 @@
 
 import csv
 import itertools
-from pathlib import Path
 
 from tests.support.phone import RATE, Phone, at_rest, jpeg
-from tests.support.tables import eventually
+from tests.support.tables import FILMS, eventually
 from vision.films import Film
-
-FILMS = Path(__file__).parents[1] / "films"
 
 
 class Hands:

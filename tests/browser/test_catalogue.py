@@ -1,6 +1,5 @@
 """The page has words for all that the Python can say. These need no browser."""
 
-import inspect
 import json
 import re
 from pathlib import Path
@@ -8,23 +7,21 @@ from typing import get_args, get_type_hints
 
 import pytest
 
-import companion
 import web
-from companion.game.rules import PRESETS, Special, check_mix
+from companion.game.rules import PRESETS, Mix, Special
 from companion.game.score import Payment
 from companion.game.state import Verdict
 from companion.game.switches import CHOICES
 from companion.referee import commands
-from companion.referee.public import Question, TurnView
+from companion.referee.public import FaultKind, NoticeKind, PressRefusal, Question, TurnView
 from companion.referee.questions import EDITS
 from companion.refusals import SENTENCES
 from hearing.terms import Fault as Deafness
+from tools import js_types
 from vision.messages import Fault
 from vision.reading import Reason
 
 STATIC = Path(web.__file__).parent / "static"
-PYTHON = "\n".join(path.read_text("utf-8") for path in Path(companion.__file__).parent.rglob("*.py"))
-NEVER_TOLD = {"uncovered", "shown", "heard"}  # notes that become a question or a bid
 NEVER_UNDONE = {"rematch", "undo", "see", "back", "uncovered", "shown", "opened", "exposed", "believe"}
 
 
@@ -42,15 +39,6 @@ def placeholders(text):
     return set(re.findall(r"{(\w+)}", text))
 
 
-def notice_kinds():
-    raised = re.findall(r'(?:Note|\.report)\(\s*"([a-z-]+)"', PYTHON)
-    return {*raised, "cup-opened", "enter-dice", "enter-bid", "not-saved", "backup-restored"} - NEVER_TOLD
-
-
-def mixes():
-    return set(re.findall(r'(?:mix=|  \(\s*)"([a-z0-9-]+)",', inspect.getsource(check_mix)))
-
-
 @pytest.mark.parametrize("language", ["de", "nl"])
 def test_a_translation_has_the_same_entries_and_placeholders(language):
     english, other = catalogue("en"), catalogue(language)
@@ -61,11 +49,10 @@ def test_a_translation_has_the_same_entries_and_placeholders(language):
 
 def test_every_kind_of_the_python_has_words():
     moves = {kind.__struct_config__.tag for kind in get_args(commands.Command)} - NEVER_UNDONE
-    assert {"extra-roll", "button-stuck"} < notice_kinds() and {"open-bids", "special-21"} < mixes()
     wanted = {
         *(f"error.{kind}" for kind in (*SENTENCES, "malformed", "not-found", "storage", "camera")),
-        *(f"mix.{mix}" for mix in mixes()),
-        *(f"notice.{kind}" for kind in notice_kinds()),
+        *(f"mix.{mix}" for mix in get_args(Mix)),
+        *(f"notice.{kind}" for kind in (*get_args(NoticeKind), *get_args(FaultKind))),
         *(f"reason.{reason}" for reason in (*get_args(Reason), "gap")),
         *(f"camera.{fault}.{part}" for fault in (*get_args(Fault), "none") for part in ("name", "advice")),
         *(f"microphone.{fault}" for fault in get_args(Deafness)),
@@ -80,7 +67,7 @@ def test_every_kind_of_the_python_has_words():
         *(f"mend.{mend}" for mend in EDITS),
         *(f"key.{mend}" for mend in (*EDITS, "confirm")),
         *(f"ask.{kind}" for kind in get_args(get_type_hints(Question)["kind"])),
-        *(f"refusal.{kind}" for kind in re.findall(r'_refuse\("\w+", "([a-z-]+)"', PYTHON)),
+        *(f"refusal.{kind}" for kind in get_args(PressRefusal)),
     }
     assert wanted - catalogue("en").keys() == set()
 
@@ -96,3 +83,7 @@ def test_every_entry_that_a_script_names_exists():
     named = set(re.findall(r'\bt\("([\w.-]+)"', scripts))
     assert len(named) > 100
     assert named - catalogue("en").keys() == set()
+
+
+def test_the_pages_types_are_those_of_the_view():
+    assert js_types.TARGET.read_text("utf-8") == js_types.text(), "Run python -m tools.js_types"

@@ -5,10 +5,11 @@ from playwright.sync_api import expect
 from companion.box import system
 from tests.browser.driver import as_a_stranger, serve
 from tests.browser.looks import flaws, refusals
+from tests.support.tables import eventually
 
 
-def test_devices_says_how_to_pair_another_and_its_steps_work(service, open_page):
-    as_a_stranger(service)
+def test_devices_says_how_to_pair_another_and_its_steps_work(box_service, open_page):
+    as_a_stranger(service := box_service)
     tablet, phone = open_page(service, service.pairing.link), open_page(service, size="phone")
     tablet.tap("Menu", "Devices")
     expect(tablet[".numbered li"]).to_contain_text(["scan the code", "“Pair this device”", "Hold both"])
@@ -16,6 +17,8 @@ def test_devices_says_how_to_pair_another_and_its_steps_work(service, open_page)
     assert flaws(tablet) == []
 
     phone.tap("Pair this device")
+    expect(phone[".callout"]).to_be_visible()
+    phone.page.reload()
     expect(phone[".callout"]).to_be_visible()
     assert service.pairing.buttons_held()
     expect(phone[".entrants"]).to_be_visible()
@@ -46,3 +49,21 @@ def test_a_pi_is_shut_down_from_the_menu_after_a_question(tmp_path, open_page, m
         with tablet.page.expect_response("**/api/shutdown"):
             tablet.tap("Shut down")
     assert asked == ["off"]
+
+
+def test_with_no_buttons_a_page_is_not_told_to_hold_them(service, open_page):
+    as_a_stranger(service)
+    phone = open_page(service, size="phone")
+    expect(phone[".welcome"]).to_contain_text("open the link")
+    expect(phone.control("Pair this device")).to_have_count(0)
+
+
+def test_an_ipad_is_listed_as_one_and_loses_its_controls_the_moment_it_is_unpaired(service, box, open_page):
+    as_a_stranger(service)
+    box.start(camera="none")
+    touches = "Object.defineProperty(navigator, 'maxTouchPoints', {value: 5})"
+    ipad = open_page(service, service.pairing.link, user_agent="Mozilla/5.0 (Macintosh)", script=touches)
+    expect(ipad[".key.lift"]).to_be_visible()
+    assert eventually(lambda: ipad.pause() or service.pairing.devices()[0]["label"].startswith("iPad"))
+    service.pairing.revoke(service.pairing.devices()[0]["id"])
+    expect(ipad[".watching"]).to_be_visible()

@@ -51,8 +51,9 @@ def test_a_watcher_with_no_room_for_a_stream_polls(service, box, open_page, monk
     tablet.errors.clear()
 
 
-def test_a_watcher_pairs_with_the_buttons_and_is_unpaired_again(service, box, open_page):
-    as_a_stranger(service)
+def test_a_watcher_pairs_with_the_buttons_and_is_unpaired_again(box_service, open_page):
+    as_a_stranger(service := box_service)
+    box = Box(service)
     box.start(camera="none")
     tablet = open_page(service)
     expect(tablet[".watching .qr"]).not_to_have_js_property("naturalWidth", 0)

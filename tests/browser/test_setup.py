@@ -1,6 +1,7 @@
 """The set-up page, from an empty data folder, with a phone's stream for a camera."""
 
 from typing import get_args
+from urllib.parse import urlsplit
 
 import cv2
 import pytest
@@ -32,7 +33,7 @@ def phone():
 
 def connect(tablet, address, language="en"):
     words = catalogue(language)
-    tablet.tap(words["setup.camera.phone"])
+    tablet.tap(words["setup.camera.network"])
     tablet.type(words["setup.camera.address"], address)
     tablet.page.keyboard.press("Enter")
 
@@ -58,7 +59,10 @@ def test_a_phone_is_set_up_despite_slips_and_is_remembered(tmp_path, phone, open
         advice, verdict = tablet[".live"], tablet[".outcome"]
         connect(tablet, phone.address.replace(PASSWORD, "wrong"))
         expect(advice).to_contain_text("Check the name and password")
-        connect(tablet, phone.address)
+        login = urlsplit(phone.address)
+        tablet.type("Name", login.username)
+        tablet["input[name=password]"].press_sequentially(PASSWORD)
+        connect(tablet, f"127.0.0.1:{login.port}{login.path}")
         expect(advice).to_contain_text("No dice found")
         expect(tablet['[data-step="camera"]']).to_contain_text("Whoever can open that stream sees the dice")
         expect(tablet["input[name=address]"]).to_have_value("")

@@ -17,7 +17,7 @@ import msgspec
 
 from companion.referee import commands as do
 
-FRAMES = Path(__file__).parents[1] / "frames"
+FRAMES, FILMS = (Path(__file__).parents[1] / name for name in ("frames", "films"))
 PATIENCE = 30  # seconds; reached only by a test that fails
 
 

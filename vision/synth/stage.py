@@ -1,7 +1,9 @@
 """Plays the cup for the demo, by writing pictures to the file that an image-file camera watches."""
 
 import math
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -56,6 +58,11 @@ class Stage:
     def _show(self, scene: Scene) -> None:
         draft = self._path.with_name(f".{self._path.name}")
         draft.write_bytes(cv2.imencode(self._path.suffix, render(scene))[1].tobytes())
+        for _ in range(50):
+            with suppress(PermissionError):  # Windows, while the camera's process is reading the file
+                draft.replace(self._path)
+                return
+            time.sleep(0.01)
         draft.replace(self._path)
 
 

@@ -4,6 +4,7 @@ import { toast } from "./api.js";
 import {
   askedAbout,
   askedFor,
+  cameraAdvice,
   choiceSentence,
   costSentence,
   effectSentence,
@@ -18,7 +19,7 @@ import {
 } from "./phrases.js";
 import { isNewReveal } from "./news.js";
 import { play, speak, startSounds, stopSounds } from "./sounds.js";
-import { isPi, state, update } from "./state.js";
+import { inPlay, isPi, state, update } from "./state.js";
 import { language, listed, t } from "./words.js";
 
 const LIFT_GRACE = 1500; // milliseconds: a lid that comes off is mostly followed by LIFT
@@ -67,6 +68,14 @@ export function call(event, moments, before, view) {
   if (low && low !== before.heard?.too_low) say(t("heard.too-low", { value: spoken(low, view.rules) }));
   callQuestion(before, view);
   callButtons(before, view);
+  callCamera(before, view);
+}
+
+function callCamera(before, view) {
+  const isOut = ({ camera }) => ["missing", "stalled", "frozen"].includes(camera);
+  if (!inPlay(view) || isOut(before) === isOut(view)) return;
+  if (isOut(view)) say(`${t(`camera.${view.camera}.name`)}.`, cameraAdvice(view));
+  else if (!view.camera) say(t("call.camera-back"));
 }
 
 function callBid({ bid, claim, rules }) {

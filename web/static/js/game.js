@@ -5,7 +5,7 @@ import { call, hush } from "./caller.js";
 import { isNewReveal, news, outdates } from "./news.js";
 import { refusalSentence } from "./phrases.js";
 import { drumroll } from "./sounds.js";
-import { atLobby, state, update } from "./state.js";
+import { atLobby, go, LOBBY, state, update } from "./state.js";
 import { momentsOf, showMoments } from "./table/moments.js";
 import { stopUnveiling, unveil } from "./table/unveil.js";
 import { rest } from "./taps.js";
@@ -22,6 +22,7 @@ export function receive(view, live) {
   if (live && view.seq < latest.seq) return; // the answer to a command overtook the stream
   const before = latest;
   latest = view;
+  if (view.idle !== Boolean(before?.idle)) invite(view.idle);
   if (!live) {
     refresh("device");
     refresh("shelf");
@@ -33,6 +34,12 @@ export function receive(view, live) {
   } else if (!state.suspense) {
     present(view, before);
   }
+}
+
+/** An unattended table that lies idle shows the next party its code, until somebody moves. */
+async function invite(idle) {
+  if (!state.device) await refresh("device");
+  if (location.pathname === "/" && state.device?.paired) go(idle ? LOBBY : "/");
 }
 
 function present(view, before) {

@@ -7,7 +7,7 @@ const POLL = 1500;
 const POLLS_PER_TRY = 10; // before the stream is tried again
 
 /** `onView(view, live)`: a view is live if nothing can have been missed before it. */
-export function follow(onView, onLost) {
+export function follow(onView, onLost, onDevices = () => {}) {
   let stream, timer;
   let live = false;
   let attempt = 0; // an answer to an earlier attempt is dropped
@@ -38,6 +38,7 @@ export function follow(onView, onLost) {
     let worked = false;
     stream = new EventSource("/api/events");
     stream.addEventListener("ping", expectPing);
+    stream.addEventListener("devices", onDevices);
     stream.onmessage = (event) => {
       worked = true;
       expectPing();

@@ -29,3 +29,11 @@ export function ems(name) {
 export function withShownNames(reply) {
   return JSON.parse(JSON.stringify(reply), (_, value) => (typeof value === "string" ? shownName(value) : value));
 }
+
+const UNSEEN = /[\s\p{Cf}\p{Default_Ignorable_Code_Point}\u2800\u{1d159}]/gu;
+
+/** Names that differ only in case, spaces or invisible characters are one name. @param {string} name */
+export const appearance = (name) => name.normalize("NFKC").toLowerCase().toUpperCase().replace(UNSEEN, "");
+
+/** @param {string} one @param {string} other */
+export const isSameName = (one, other) => appearance(one) === appearance(other);

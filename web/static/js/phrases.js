@@ -79,6 +79,11 @@ export function noticeSentence({ kind, player, buttons = [] }, rules) {
   return t(`notice.${kind}`, { name: player, buttons: listed(buttons.map((button) => t(`key.${button}`))) });
 }
 
+/** A phone has no cable. */
+export function cameraAdvice({ camera, camera_kind: kind }) {
+  return t(camera !== "starting" && has(`camera.by-kind.${kind}`) ? `camera.by-kind.${kind}` : `camera.${camera}.advice`);
+}
+
 /** A turn of the strip. */
 export function turnSentence({ do: move, player, bid, roll }, rules) {
   const value = move === "roll" ? roll : bid;

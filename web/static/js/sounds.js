@@ -41,8 +41,15 @@ export function speak(words, lang) {
 /** Must run inside a tap: iOS allows no sound before one. */
 export function startSounds() {
   if (!audio) for (const tap of ["click", "touchend", "keydown"]) addEventListener(tap, wake, { capture: true });
+  useAudioFor("playback");
   audio ??= new AudioContext();
   wake();
+}
+
+/** Else an iPad's silent mode mutes the tunes. A microphone's need goes first. @param {string} type */
+export function useAudioFor(type) {
+  const { audioSession: session } = /** @type {{audioSession?: {type: string}}} */ (navigator);
+  if (session && session.type !== "play-and-record") session.type = type;
 }
 
 /** After the screen was locked, Safari leaves the sound "interrupted" until a tap resumes it. */
@@ -69,7 +76,7 @@ export function drumroll(seconds) {
 
 /** @param {number} pitch @param {number} delay @param {number} length @param {number} volume */
 function tone(pitch, delay, length, volume) {
-  if (!audio) return;
+  if (!audio || (audio.state !== "running" && audio.currentTime > 0)) return; // or they would pile up meanwhile
   if (!speaker) (speaker = new GainNode(audio)).connect(audio.destination);
   const start = audio.currentTime + delay;
   tunesEnd = Math.max(tunesEnd, performance.now() + 1000 * (delay + length));

@@ -1,11 +1,13 @@
 // The types of state.js. Nothing is drawn before the view, the device and the rule sets have come.
 
-import type { Device, Moment, Picking, RuleSets, VerdictView, View } from "./types.js";
+import type { Codes, Device, Moment, Picking, RuleSets } from "./page-types.js";
+import type { GuestView, VerdictView, View } from "./types.js";
 
 export interface State {
   view: View;
   device: Device;
   shelf: RuleSets;
+  codes: Codes | null;
   online: boolean;
   suspense: VerdictView | null;
   before: View | null;
@@ -30,6 +32,11 @@ export const LOBBY: string;
 export function atLobby(): boolean;
 export function isOpen(move: string): boolean;
 export function may(move: string): boolean;
+export function isGuest(): boolean;
+export function ownGuest(): GuestView | undefined;
+export function hasSeat(): boolean;
+export function mayMend(): boolean;
+export function showsLobby(): boolean;
 export function inPlay(view: View): boolean;
 export function isPi(view: View, name: string | null): boolean;
 export function recall(name: string): string | null;

@@ -4,6 +4,7 @@ export const state = {
   view: null, // the server's view, as shown
   device: null,
   shelf: null, // the rule sets on offer
+  codes: null, // for phones to scan; only the table's own devices get them
   online: false,
   suspense: null, // a verdict that is about to be shown
   before: null, // the view that the latest move was made on, if this page saw it happen
@@ -48,7 +49,14 @@ export const atLobby = () => location.pathname + location.search === LOBBY;
 
 /** Whether a person may make that move now, and whether this device may. */
 export const isOpen = (move) => state.view.actions.includes(move) && !state.view.pi_moves.includes(move);
-export const may = (move) => state.device.paired && isOpen(move);
+export const may = (move) => isOpen(move) && (state.device.paired || Boolean(ownGuest()?.actions.includes(move)));
+
+export const isGuest = () => !state.device.paired && state.device.roles.includes("guest");
+export const ownGuest = () => state.view.guests.find((guest) => guest.device === state.device.id);
+export const hasSeat = () => isGuest() && Number.isInteger(ownGuest()?.seat);
+export const mayMend = () => state.device.paired || (state.view.unattended && hasSeat());
+export const showsLobby = () =>
+  location.pathname === "/" && may("new") && (atLobby() || state.view.game === null || (isGuest() && !hasSeat()));
 
 export const inPlay = (view) => view.game !== null && !view.over;
 export const isPi = (view, name) => view.players.some((player) => player.name === name && player.level !== null);

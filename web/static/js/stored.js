@@ -4,7 +4,7 @@
 import { request } from "./api.js";
 import { beforeDrawing, inPlay, state, update } from "./state.js";
 
-/** @import { Refusal } from "./types.js" */
+/** @import { Refusal } from "./page-types.js" */
 
 /**
  * @typedef {object} Entry

@@ -1,7 +1,5 @@
-// The shapes of what the server sends, for the type check only: the page never loads this file.
-// The view's are those of companion/referee/public.py, and docs/api.md says what each field means.
-
-/** @typedef {[number, number]} Dice */
+// The view's types, for the type check only: the page never loads this file. docs/api.md says what each field means.
+// Made from companion/referee/public.py by `python -m tools.js_types`. Don't edit it.
 
 /**
  * @typedef {object} Rules
@@ -14,14 +12,14 @@
  * @property {boolean} own_up
  * @property {"at-least" | "exact" | "beats-previous"} holds
  * @property {"next" | "previous"} lifter
- * @property {number} rolls
+ * @property {1 | 2 | 3} rolls
  * @property {boolean} blind_reroll
- * @property {number} true_21
- * @property {number | "whole-drink"} false_21
+ * @property {1 | 2} true_21
+ * @property {1 | 2 | "whole-drink"} false_21
  * @property {boolean} concede
  * @property {"never" | "on-21" | "same-bid" | "higher"} pass
  * @property {number[]} ranking
- * @property {Record<string, string>} specials
+ * @property {Record<string, "reverse" | "social" | "make-rule" | "stays" | "free-roll">} specials
  * @property {"plain" | "pasch" | "hundreds"} doubles
  * @property {boolean} open
  * @property {boolean} recap
@@ -43,6 +41,14 @@
  */
 
 /**
+ * @typedef {object} GuestView
+ * @property {string} device
+ * @property {string} name
+ * @property {number | null} seat
+ * @property {string[]} actions
+ */
+
+/**
  * @typedef {object} ClaimView
  * @property {string} player
  * @property {string} roller
@@ -52,13 +58,110 @@
  */
 
 /**
+ * @typedef {object} TrailView
+ * @property {string} player
+ * @property {number | null} bid
+ */
+
+/**
+ * @typedef {object} Choice
+ * @property {string} do
+ * @property {number | null} value
+ */
+
+/**
+ * @typedef {object} HeardView
+ * @property {number[]} bids
+ * @property {Choice | null} offer
+ * @property {number | null} too_low
+ */
+
+/**
  * @typedef {object} ResultView
  * @property {string} player
  * @property {number} roll
  * @property {number} roll_off
  */
 
-/** @typedef {{player: string, roll: number | null, bid: number | null}} Revealed */
+/**
+ * @typedef {object} LiftAnswer
+ * @property {boolean} holds
+ * @property {number | null} bid
+ * @property {[number, number] | null} dice
+ * @property {string} loser
+ * @property {number} penalty
+ * @property {boolean} whole_drink
+ */
+
+/**
+ * @typedef {object} Decide
+ * @property {string | null} said_by
+ * @property {"at-least" | "exact" | "previous"} test
+ * @property {number | null} against
+ * @property {LiftAnswer[]} answers
+ * @property {number} entry
+ * @property {string[]} others
+ */
+
+/**
+ * @typedef {object} Answer
+ * @property {string} do
+ * @property {string | null} player
+ * @property {boolean} bumped
+ * @property {boolean} earlier
+ * @property {number | null} entry
+ */
+
+/**
+ * @typedef {object} Question
+ * @property {"whose-roll" | "was-lift"} kind
+ * @property {Answer[]} answers
+ * @property {number | null} entry
+ */
+
+/**
+ * @typedef {object} MoveView
+ * @property {string} do
+ * @property {string | null} player
+ * @property {number | null} value
+ */
+
+/**
+ * @typedef {object} Refusal
+ * @property {number} number
+ * @property {string} button
+ * @property {string} kind
+ */
+
+/**
+ * @typedef {object} LastView
+ * @property {string} do
+ * @property {string | null} player
+ * @property {number | null} value
+ * @property {boolean} judged
+ * @property {string | null} by
+ */
+
+/**
+ * @typedef {object} TurnView
+ * @property {number} entry
+ * @property {number} round
+ * @property {string | null} player
+ * @property {"roll" | "bid" | "pass"} do
+ * @property {number | null} bid
+ * @property {number | null} roll
+ * @property {boolean} in_doubt
+ * @property {boolean} final
+ * @property {boolean | null} bluff
+ * @property {number[]} heard
+ */
+
+/**
+ * @typedef {object} Revealed
+ * @property {string} player
+ * @property {number | null} roll
+ * @property {number | null} bid
+ */
 
 /**
  * @typedef {object} VerdictView
@@ -74,43 +177,12 @@
  * @property {number} round
  * @property {string | null} bidder
  * @property {string | null} lifter
- * @property {Dice | null} dice
+ * @property {[number, number] | null} dice
  * @property {ResultView[]} results
  * @property {Revealed[] | null} reveal
  * @property {number | null} boldest
- * @property {string | null} [photo]
- * @property {Dice | null} [read]
- */
-
-/**
- * @typedef {object} MoveView
- * @property {string} do
- * @property {string | null} player
- * @property {number | null} value
- */
-
-/** @typedef {MoveView & {judged: boolean}} LastView */
-
-/**
- * @typedef {object} TurnView
- * @property {number} entry
- * @property {number} round
- * @property {string | null} player null while it waits behind a lift
- * @property {"roll" | "bid" | "pass"} do
- * @property {number | null} bid
- * @property {number | null} roll
- * @property {boolean} in_doubt
- * @property {boolean} final
- * @property {boolean | null} bluff
- * @property {number[]} heard
- */
-
-/** @typedef {{players: string[], bids: number[], carried: boolean}} TurnOptions GET /api/turns/N */
-
-/**
- * @typedef {object} MadeRuleView
- * @property {string} player
- * @property {string} text
+ * @property {string | undefined | null} photo
+ * @property {[number, number] | undefined | null} read
  */
 
 /**
@@ -121,37 +193,14 @@
 
 /**
  * @typedef {object} Fault
- * @property {string} kind
+ * @property {"not-saved" | "not-backed-up" | "backup-restored" | "moves-lost" | "settings-unreadable" | "no-buttons" | "button-stuck" | "aiming"} kind
  * @property {string[]} [buttons]
  */
 
 /**
- * @typedef {object} Choice
- * @property {string} do
- * @property {number | null} value
- */
-
-/** @typedef {{do: string, player: string | null, bumped: boolean, earlier: boolean, entry: number | null}} Answer */
-/** @typedef {{kind: "whose-roll" | "was-lift", answers: Answer[], entry: number | null}} Question */
-
-/**
- * @typedef {object} LiftAnswer
- * @property {boolean} holds
- * @property {number | null} bid
- * @property {Dice | null} dice
- * @property {string} loser
- * @property {number} penalty
- * @property {boolean} whole_drink
- */
-
-/**
- * @typedef {object} Decide
- * @property {string | null} said_by
- * @property {"at-least" | "exact" | "previous"} test
- * @property {number | null} against
- * @property {LiftAnswer[]} answers
- * @property {number} entry
- * @property {string[]} others
+ * @typedef {object} MadeRuleView
+ * @property {string} player
+ * @property {string} text
  */
 
 /**
@@ -171,7 +220,16 @@
  * @property {string | null} winner
  * @property {string[]} places
  * @property {number[]} ranks
+ * @property {number} pot
+ * @property {number} most_lives
+ * @property {GuestView[]} guests
+ * @property {boolean} unattended
+ * @property {boolean} idle
+ * @property {boolean} away
+ * @property {boolean} may_be_missed
  * @property {string | null} camera
+ * @property {string} camera_kind
+ * @property {boolean} may_aim
  * @property {"waiting" | "ready" | "unreadable" | "offline"} cup
  * @property {string | null} cup_reason
  * @property {number} rolls
@@ -185,86 +243,48 @@
  * @property {number[]} own_ups
  * @property {number[]} passes
  * @property {number | null} offer
- * @property {Dice | null} dice
+ * @property {TrailView[]} trail
+ * @property {number | null} ways_to_beat
+ * @property {string | null} speaker
+ * @property {string | null} after_speaker
+ * @property {string | null} unbid_lifter
+ * @property {string | null} shake_for
+ * @property {string} microphone
+ * @property {number | null} listens
+ * @property {HeardView | null} heard
+ * @property {[number, number] | null} dice
  * @property {ResultView[]} results
  * @property {number} roll_off
+ * @property {string[]} tied
+ * @property {number} stake
+ * @property {string | null} special
+ * @property {boolean} takes_dice
  * @property {"bid" | "previous" | "dice" | null} asking
+ * @property {Decide | null} decide
+ * @property {Question | null} question
+ * @property {boolean} in_doubt
+ * @property {Answer[]} mends
+ * @property {number[]} enterable
  * @property {string[]} corrects
  * @property {string[]} actions
  * @property {string[]} pi_moves
  * @property {MoveView | null} undo
  * @property {Choice | null} press
  * @property {Choice | null} dial
+ * @property {Refusal | null} refusal
+ * @property {LastView | null} last
+ * @property {TurnView[]} turns
  * @property {VerdictView | null} verdict
  * @property {(NoticeView | Fault)[]} notices
  * @property {MadeRuleView[]} made_rules
  * @property {string[]} rule_makers
- * @property {LastView | null} last
- * @property {TurnView[]} turns
- * @property {string | null} shake_for
- * @property {string | null} speaker
- * @property {string | null} after_speaker
- * @property {Decide | null} decide
- * @property {string} microphone
- * @property {number | null} listens
- * @property {{bids: number[], offer: Choice | null, too_low: number | null} | null} heard
- * @property {string[]} tied
- * @property {Question | null} question
- * @property {Answer[]} mends
- * @property {number[]} enterable
- */
-
-/** @typedef {{what: "dice" | "told" | "bid" | "pass", values: number[], subject: string}} Picking */
-
-/**
- * @typedef {object} Moment
- * @property {"real-21" | "social" | "reverse" | "last-life" | "knock-out" | "had" | "boldest"} kind
- * @property {string | null} name
- * @property {Revealed} [turn] the roll that has turned over
- */
-
-/** @typedef {View & {game: number, rules: Rules}} GameView The view once a game has started. */
-
-/**
- * @typedef {object} Device GET /api/device
- * @property {string | null} id
- * @property {boolean} paired
- * @property {boolean} local
- * @property {boolean} asking
- * @property {number} others_asking
- * @property {string[]} addresses
- * @property {boolean} demo
- * @property {boolean} can_shut_down
  */
 
 /**
- * @typedef {object} RuleSets GET /api/rules
- * @property {Record<string, Rules>} presets
- * @property {{name: string, rules: Rules}[]} own
- * @property {Rules | null} house
- * @property {Record<string, (string | number | boolean)[]>} choices
- * @property {string[]} specials
- * @property {string[]} bidding_switches
- * @property {string[]} heard_in
- * @property {{players: [number, number], name: number, rule: number, lives: number}} limits
+ * @typedef {object} TurnOptions
+ * @property {string[]} players
+ * @property {number[]} bids
+ * @property {boolean} carried
  */
-
-/** @typedef {{round: number, player: string, bid: number, roll: number}} ClaimRecap */
-/** @typedef {{player: string, amount: number, why: string}} Payment */
-/** @typedef {{player: string, rolls: number, luck: number}} Luck */
-
-/**
- * @typedef {object} Recap GET /api/games/N/recap
- * @property {Rules} rules
- * @property {PlayerView[]} players
- * @property {PlayerView[]} left
- * @property {{round: number, results: ResultView[], verdict: VerdictView | null, payments: Payment[]}[]} rounds
- * @property {Luck[]} luck
- * @property {ClaimRecap | null} boldest_bluff
- * @property {(ClaimRecap & {lifter: string}) | null} worst_call
- * @property {Luck | null} unluckiest
- */
-
-/** @typedef {{kind: string, error?: string, [detail: string]: unknown}} Refusal */
 
 export {};

@@ -1,6 +1,6 @@
 // The types of words.js.
 
-import type { Refusal } from "./types.js";
+import type { Refusal } from "./page-types.js";
 
 export const LANGUAGES: Record<string, string>;
 export function language(): string;

@@ -1,9 +1,12 @@
-// One catalogue a language. An entry has {placeholders}, and "one|many" forms that `n` chooses between.
+// One catalogue a language. An entry has {placeholders}, and forms such as "one|other" that `n` chooses between.
 
-import { recall } from "./state.js";
+import { recall, update } from "./state.js";
 
 export const LANGUAGES = { en: "English", de: "Deutsch", nl: "Nederlands" };
+const PLURALS = ["zero", "one", "two", "few", "many", "other"]; // the order of the forms that a language has
 let catalogue = {};
+let english; // fetched once a word is missing
+let plurals;
 
 export const language = () => document.documentElement.lang;
 
@@ -12,21 +15,33 @@ export function preferredLanguage() {
   return wishes.find((code) => code in LANGUAGES) ?? "en";
 }
 
+const fetchWords = async (code) => (await fetch(`/static/lang/${code}.json`)).json();
+
 export async function loadLanguage(code) {
-  catalogue = await (await fetch(`/static/lang/${code}.json`)).json();
+  [catalogue, plurals] = [await fetchWords(code), new Intl.PluralRules(code)];
   document.documentElement.lang = code;
 }
 
-const entry = (key) => key.split(".").reduce((part, name) => part?.[name], catalogue);
-export const has = (key) => typeof entry(key) === "string";
+const entry = (key, words) => key.split(".").reduce((part, name) => part?.[name], words);
+export const has = (key) => typeof entry(key, catalogue) === "string";
 
 export function t(key, values = {}) {
-  if (!has(key)) {
-    console.error(`The catalogue lacks ${key}`);
-    return key;
-  }
-  const forms = entry(key).split("|");
-  return forms.at(values.n === 1 ? 0 : -1).replace(/\{(\w+)\}/g, (_, name) => values[name] ?? "");
+  const forms = (has(key) ? entry(key, catalogue) : inEnglish(key)).split("|");
+  const form = forms.length > 1 ? (forms[formOf(values.n)] ?? forms.at(-1)) : forms[0];
+  return form.replace(/\{(\w+)\}/g, (_, name) => values[name] ?? "");
+}
+
+const formOf = (n) =>
+  PLURALS.filter((form) => plurals.resolvedOptions().pluralCategories.includes(form)).indexOf(plurals.select(n));
+
+function inEnglish(key) {
+  english ??= fetchWords("en").then((words) => {
+    english = words;
+    update();
+  });
+  if (typeof entry(key, english) === "string") return entry(key, english);
+  if (!(english instanceof Promise)) console.error(`The catalogue lacks ${key}`);
+  return key;
 }
 
 export const listed = (items) => new Intl.ListFormat(language()).format(items);

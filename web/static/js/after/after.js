@@ -7,13 +7,13 @@ import { send } from "../game.js";
 import { listenToNewGame } from "../hearing/hearing.js";
 import { openLobby } from "../lobby/open.js";
 import { devicesSheet } from "../sheets/devices.js";
-import { may, state } from "../state.js";
+import { isGuest, may, state } from "../state.js";
 import { t } from "../words.js";
 
 export { places } from "./places.js";
 export { tonightPanel } from "./tonight.js";
 
-/** @import { GameView } from "../types.js" */
+/** @import { GameView } from "../page-types.js" */
 
 /** @param {GameView} view */
 export function afterwards(view) {
@@ -22,7 +22,8 @@ export function afterwards(view) {
   const big = [
     may("rematch") && button(t("over.rematch"), rematch, { class: "primary" }),
     rules.recap && link(t("over.recap"), `/history?game=${game}`),
-    paired ? button(t("menu.new"), openLobby) : button(t("devices.pair"), () => openSheet(devicesSheet)),
+    may("new") && button(t("menu.new"), openLobby),
+    !paired && !isGuest() && button(t("devices.pair"), () => openSheet(devicesSheet)),
   ];
   const small = [
     button(t("after.share"), () => share(view), { symbol: "photo", class: "share" }),

@@ -7,7 +7,8 @@ import { language, t } from "../words.js";
 import { finishers } from "./places.js";
 
 /** @import { Award } from "../pages/awards.js" */
-/** @import { GameView, Rules } from "../types.js" */
+/** @import { GameView } from "../page-types.js" */
+/** @import { Rules } from "../types.js" */
 /** @import { Finisher } from "./places.js" */
 /** @typedef {CanvasRenderingContext2D} Pen */
 /** @typedef {{size: number, colour?: string, weight?: number, align?: CanvasTextAlign, room?: number}} Type */

@@ -5,7 +5,8 @@ import { ems } from "../names.js";
 import { seats } from "../table/seats.js";
 import { t } from "../words.js";
 
-/** @import { GameView, PlayerView } from "../types.js" */
+/** @import { GameView } from "../page-types.js" */
+/** @import { PlayerView } from "../types.js" */
 /** @typedef {{place: number, name: string, player: PlayerView | undefined}} Finisher A leaver has no `player`. */
 
 /** @param {GameView} view @returns {Finisher[]} */

@@ -8,7 +8,7 @@ import { awards } from "../pages/awards.js";
 import { t } from "../words.js";
 import { drawPicture } from "./picture.js";
 
-/** @import { GameView } from "../types.js" */
+/** @import { GameView } from "../page-types.js" */
 
 let address = ""; // of the picture that was saved last
 

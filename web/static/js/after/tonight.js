@@ -8,7 +8,7 @@ import { state } from "../state.js";
 import { outdate, stored } from "../stored.js";
 import { t } from "../words.js";
 
-/** @import { GameView } from "../types.js" */
+/** @import { GameView } from "../page-types.js" */
 /** @typedef {{name: string, games: number, wins: number}} Standing */
 
 const LEADERS = 5;

@@ -68,7 +68,7 @@ export function turnOff(why = null) {
 }
 
 /** For the device that has just started a game. */
-export const listenToNewGame = () => isByEar(state.view) && turnOn("game");
+export const listenToNewGame = () => isByEar(state.view) && state.device.paired && turnOn("game");
 
 beforeDrawing(() => {
   const { listening, view, device } = state;

@@ -1,10 +1,10 @@
 // Sends this device's microphone to the table. Nothing is kept, and nothing that the page itself sounds is sent.
 
 import { request } from "../api.js";
-import { isSounding } from "../sounds.js";
+import { isSounding, useAudioFor } from "../sounds.js";
 import { language } from "../words.js";
 
-/** @import { Refusal } from "../types.js" */
+/** @import { Refusal } from "../page-types.js" */
 
 /**
  * @typedef {object} Line
@@ -31,6 +31,7 @@ const PAGE = crypto.randomUUID();
 /** Rejects if the browser gives no microphone. @param {Line} line */
 export async function listen(line) {
   const { signal } = line;
+  useAudioFor("play-and-record");
   const stream = await navigator.mediaDevices.getUserMedia({ audio: RAW });
   const audio = new AudioContext();
   const close = () => {

@@ -4,7 +4,8 @@ import { figure, MIA, nickname, stakeOf, valueOf } from "../phrases.js";
 import { recall, remember, state, update, watch } from "../state.js";
 import { t } from "../words.js";
 
-/** @import { GameView, Rules } from "../types.js" */
+/** @import { GameView } from "../page-types.js" */
+/** @import { Rules } from "../types.js" */
 
 const TIME_TO_READ = 6000; // milliseconds
 

@@ -6,7 +6,8 @@ import { nearestPreset } from "../phrases.js";
 import { beforeDrawing, isPi, recall, remember, state, update } from "../state.js";
 import { t } from "../words.js";
 
-/** @import { GameView, Rules, View } from "../types.js" */
+/** @import { GameView } from "../page-types.js" */
+/** @import { Rules, View } from "../types.js" */
 
 const withPrimer = onDemand(() => import("./primer.js"), "primer");
 

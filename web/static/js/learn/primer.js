@@ -7,7 +7,8 @@ import { t } from "../words.js";
 import { lessons } from "./lessons.js";
 
 /** @import { Lesson } from "./lessons.js" */
-/** @import { GameView, Rules } from "../types.js" */
+/** @import { GameView } from "../page-types.js" */
+/** @import { Rules } from "../types.js" */
 
 const READING_TIME = 12_000; // milliseconds
 const calm = matchMedia("(prefers-reduced-motion: reduce)");

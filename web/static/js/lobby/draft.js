@@ -2,12 +2,13 @@
 
 import { request } from "../api.js";
 import { hasMicrophone, obstacle } from "../hearing/hearing.js";
-import { isDeleted } from "../names.js";
-import { atLobby, beforeDrawing, recall, remember, state, update } from "../state.js";
+import { isDeleted, isSameName } from "../names.js";
+import { beforeDrawing, recall, remember, showsLobby, state, update } from "../state.js";
 import { explain, t } from "../words.js";
 import { closestSet } from "./rule-sets.js";
 
-/** @import { Refusal, Rules } from "../types.js" */
+/** @import { Refusal } from "../page-types.js" */
+/** @import { Rules } from "../types.js" */
 /** @import { RuleSet } from "./rule-sets.js" */
 /** @typedef {{name: string, level: number | null, id: number}} Seat */
 
@@ -15,6 +16,7 @@ import { closestSet } from "./rule-sets.js";
  * @typedef {object} Draft
  * @property {string} after the game that it follows
  * @property {string[]} known that game's players, when they were last looked at
+ * @property {string[]} [guests] those who were waiting for a game then
  * @property {boolean} edited
  * @property {boolean} open whether the lobby is on show
  * @property {Seat[]} seats
@@ -33,7 +35,7 @@ import { closestSet } from "./rule-sets.js";
 export const draft = /** @type {Draft} */ ({});
 
 // With no game stored, only `seq` tells a new table from one whose games were all deleted.
-const latestGame = () => String(state.view.game ?? `none ${state.view.seq}`);
+const latestGame = () => `${state.view.game ?? `none ${state.view.seq}`}${state.view.idle ? " idle" : ""}`;
 const seatedNames = () => state.view.players.map((player) => player.name);
 
 /** @param {string} name @param {number | null} level @returns {Seat} */
@@ -67,10 +69,10 @@ function firstRules() {
 /** Starts from the last game's players, and from the house's rules or else that game's. @returns {Draft} */
 function freshDraft() {
   const { view, shelf } = state;
-  const players = view.players.filter((player) => !isDeleted(player.name));
+  const players = view.players.filter((player) => !view.idle && !isDeleted(player.name));
   const rules = shelf.house ?? view.rules ?? firstRules();
   return {
-    ...{ after: latestGame(), known: seatedNames(), edited: false, open: false, regional: false },
+    ...{ after: latestGame(), known: seatedNames(), guests: [], edited: false, open: false, regional: false },
     seats: withEnoughSeats(players.map(({ name, level }, id) => ({ name, level, id }))),
     set: closestSet(rules).id,
     rules: { ...rules, recap: recall("recap") !== "false" },
@@ -93,7 +95,7 @@ function restore() {
 function keepUp() {
   if (!(state.view && state.shelf && state.device)) return;
   if (!draft.after) restore();
-  const open = state.device.paired && location.pathname === "/" && (atLobby() || state.view.game === null);
+  const open = showsLobby();
   const opening = open && !draft.open;
   if (draft.after !== latestGame() || (opening && !draft.edited)) {
     Object.assign(draft, freshDraft());
@@ -102,6 +104,7 @@ function keepUp() {
   const gone = draft.known.filter((name) => !seatedNames().includes(name));
   draft.known = seatedNames();
   gone.forEach(unseat);
+  seatGuests();
   if (open === draft.open) return;
   draft.open = open;
   store();
@@ -109,9 +112,21 @@ function keepUp() {
 }
 beforeDrawing(keepUp);
 
+/** Each guest who gives a name gets a seat, once: the table may take it away again. */
+function seatGuests() {
+  const before = draft.guests ?? [];
+  draft.guests = state.view.guests.filter((guest) => guest.seat === null).map((guest) => guest.name);
+  for (const name of before) if (!draft.guests.includes(name)) unseat(name);
+  for (const name of draft.guests.filter((one) => !before.includes(one))) {
+    if (draft.seats.some((seat) => isSameName(seat.name, name))) continue;
+    const blank = draft.seats.find((seat) => !seat.name && document.activeElement?.id !== `seat-${seat.id}`);
+    draft.seats = blank ? draft.seats.map((seat) => (seat === blank ? { ...seat, name } : seat)) : [...draft.seats, newSeat(name)];
+  }
+}
+
 /** @param {string} name */
 export function unseat(name) {
-  const others = draft.seats.filter((seat) => seat.name.trim().toLowerCase() !== name.toLowerCase());
+  const others = draft.seats.filter((seat) => !isSameName(seat.name, name));
   draft.seats = withEnoughSeats(others);
   store();
 }

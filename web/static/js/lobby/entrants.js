@@ -1,14 +1,11 @@
 // Who would play, and why the table would refuse them. The server has the last word.
 
+import { appearance, isSameName } from "../names.js";
 import { state } from "../state.js";
 import { t } from "../words.js";
 import { chosenRules, draft } from "./draft.js";
 
-const UNSEEN = /[\s\p{Cf}\p{Default_Ignorable_Code_Point}\u2800\u{1d159}]/gu;
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/u;
-
-/** Names that differ only in case, spaces or invisible characters are one name. @param {string} name */
-const appearance = (name) => name.normalize("NFKC").toLowerCase().toUpperCase().replace(UNSEEN, "");
 
 /** @param {string} name */
 const isBad = (name) => !/\P{M}/u.test(appearance(name)) || UNPRINTABLE.test(name.replace(/\s/g, ""));
@@ -19,7 +16,7 @@ export const entrants = () => draft.seats.filter((seat) => seat.name.trim());
 export const areTooFew = () => entrants().length < state.shelf.limits.players[0];
 
 /** @param {string} name */
-const seatOf = (name) => entrants().find((seat) => appearance(seat.name) === appearance(name));
+const seatOf = (name) => entrants().find((seat) => isSameName(seat.name, name));
 
 /** @returns {string} */
 export function freePiName(n = 1) {

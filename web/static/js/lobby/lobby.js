@@ -5,13 +5,14 @@ import { page } from "../bar.js";
 import { button, confirm, iconButton, segments, warning } from "../controls.js";
 import { h } from "../dom.js";
 import { send } from "../game.js";
+import { joinCodes } from "../guests/codes.js";
 import { listenToNewGame } from "../hearing/hearing.js";
 import { openPrimer } from "../learn/learn.js";
 import { onDemand } from "../on-demand.js";
 import { address, pairing } from "../sheets/devices.js";
 import { ruleList } from "../sheets/menu.js";
 import { movedUp } from "../sheets/players.js";
-import { inPlay, state } from "../state.js";
+import { hasSeat, inPlay, state } from "../state.js";
 import { notices } from "../table/messages.js";
 import { t } from "../words.js";
 import { chosenRules, draft, edit, newSeat, sentRules, whyNot } from "./draft.js";
@@ -35,11 +36,17 @@ export function lobby() {
   const fault = draft.refusal ? whyNot(draft.refusal) : seatingFault();
   return page(
     t("menu.new"),
-    state.view.game !== null && "/",
+    state.view.game !== null && (state.device.paired || hasSeat()) && "/",
     faults.length > 0 && h("ul.list", faults),
     h(
       "div.lobby",
-      h("section.card.entrants", h("h2", t("lobby.who")), h("ol.list", draft.seats.map(seatRow)), addButtons()),
+      h(
+        "section.card.entrants",
+        h("h2", t(state.view.idle ? "lobby.invite" : "lobby.who")),
+        h("ol.list", draft.seats.map(seatRow)),
+        addButtons(),
+        joinCodes(),
+      ),
       questions(),
       rulesCard(),
     ),
@@ -117,6 +124,6 @@ function rulesCard() {
 function start() {
   const players = entrants().map(({ name, level }) => (level ? { name, level } : name));
   const begin = async () => (await send({ do: "new", players, rules: sentRules() })) && listenToNewGame();
-  if (inPlay(state.view) && state.view.undo) confirm("abandon", {}, begin);
+  if (inPlay(state.view) && state.view.undo && !state.view.idle) confirm("abandon", {}, begin);
   else begin();
 }

@@ -3,7 +3,8 @@
 import { figure, written } from "../phrases.js";
 import { language, t } from "../words.js";
 
-/** @import { ClaimRecap, Luck, Recap, Rules } from "../types.js" */
+/** @import { ClaimRecap, Luck, Recap } from "../page-types.js" */
+/** @import { Rules } from "../types.js" */
 
 /**
  * @typedef {object} Won

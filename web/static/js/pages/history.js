@@ -6,7 +6,7 @@ import { page } from "../bar.js";
 import { button, confirm, download, iconButton, link, warning } from "../controls.js";
 import { h } from "../dom.js";
 import { unseat } from "../lobby/draft.js";
-import { isDeleted, shownName } from "../names.js";
+import { isDeleted, isSameName, shownName } from "../names.js";
 import { onDemand } from "../on-demand.js";
 import { inPlay, state, update } from "../state.js";
 import { followWork, stored, work } from "../stored.js";
@@ -121,7 +121,7 @@ function abandoned({ abandoned }) {
 function uncounted(games) {
   const counted = stored("/api/statistics").answer?.players.map((player) => player.name);
   const everyone = [...new Set(games.flatMap((game) => game.players))];
-  const names = everyone.filter((name) => counted && !counted.includes(name) && !isDeleted(name));
+  const names = everyone.filter((name) => counted && !counted.some((one) => isSameName(one, name)) && !isDeleted(name));
   const remove = (name) => button(t("history.forget", { name }), askToForget(name), { class: "quiet" });
   return names.length > 0 && h("div.row", names.map(remove));
 }

@@ -3,28 +3,41 @@
 import { ask, refresh } from "../api.js";
 import { button, confirm, openSheet, sheet, warning } from "../controls.js";
 import { h } from "../dom.js";
-import { state, update } from "../state.js";
+import { beforeDrawing, state, update } from "../state.js";
 import { t } from "../words.js";
 
 const POLL = 1000; // milliseconds
 let devices = null;
 let listedAt = -Infinity;
 let asked = false;
+let waiting = false;
+let toldItsKind = false;
 
-// A pairing link that works leads on to "/", so the page is at one only if it is out of date.
-if (location.pathname.startsWith("/pair/")) {
+// A link that works leads elsewhere, so the page is at one only if it is out of date.
+const [, oldLink] = location.pathname.match(/^\/(pair|join|camera)\//) ?? [];
+if (oldLink) {
   history.replaceState(null, "", "/");
   openSheet(oldLinkSheet);
 }
 
 function oldLinkSheet() {
-  return sheet(t("devices.old-link"), h("p", t("devices.old-link-advice")), pairing());
+  const advice = oldLink === "pair" ? [h("p", t("devices.old-link-advice")), pairing()] : h("p", t("devices.old-code"));
+  return sheet(t("devices.old-link"), advice);
 }
+
+beforeDrawing(() => {
+  if (state.device?.asking && !waiting) waitForTheButtons();
+  if (state.device?.label?.startsWith("Macintosh") && navigator.maxTouchPoints > 1 && !toldItsKind) {
+    toldItsKind = true;
+    ask("/api/devices/kind", { kind: "iPad" });
+  }
+});
 
 export function devicesSheet() {
   if (!state.device.paired) return sheet(t("menu.devices"), pairing(), address());
   const steps = ["open", "tap", "hold"].map((step) => h("li", t(`devices.step.${step}`)));
-  const another = [h("h3", t("devices.another")), h("ol.numbered", steps), h("p.hint", t("devices.no-buttons"))];
+  const byLink = h("p.hint", t("devices.by-link"));
+  const another = [h("h3", t("devices.another")), state.device.buttons && h("ol.numbered", steps), byLink];
   return sheet(t("menu.devices"), pairedDevices(), another, address());
 }
 
@@ -34,7 +47,8 @@ export function address() {
 }
 
 export function pairing() {
-  const { asking, others_asking: others } = state.device;
+  const { asking, buttons, others_asking: others } = state.device;
+  if (!buttons) return h("p", t("devices.no-buttons"));
   if (asking)
     return [h("p.callout", { role: "status" }, t("devices.hold")), others > 0 && warning(t("devices.others"))];
   return [
@@ -44,14 +58,15 @@ export function pairing() {
   ];
 }
 
-async function askToPair() {
-  if (!(await ask("/api/pair", {}))) return;
-  await refresh("device");
+const askToPair = async () => (await ask("/api/pair", {})) && refresh("device");
+
+async function waitForTheButtons() {
+  waiting = true;
   while (state.device.asking) {
     await new Promise((resolve) => setTimeout(resolve, POLL));
     await refresh("device");
   }
-  asked = !state.device.paired;
+  [waiting, asked] = [false, state.device.roles.length === 1];
   update(asked ? {} : { sheet: null });
 }
 

@@ -9,13 +9,16 @@ import { openLobby } from "../lobby/open.js";
 import { gameTitle } from "../lobby/rule-sets.js";
 import { onDemand } from "../on-demand.js";
 import { rulebook } from "../phrases.js";
-import { may, remember, state, update } from "../state.js";
+import { isGuest, may, remember, state, update } from "../state.js";
 import { language, LANGUAGES, loadLanguage, t } from "../words.js";
 import { devicesSheet } from "./devices.js";
 import { madeRule } from "./made-rules.js";
 import { playersSheet } from "./players.js";
 
 const withTonight = onDemand(() => import("../after/tonight.js"));
+const withPhones = onDemand(() => import("../guests/sheets.js"), "phones");
+const phoneSheet = (name) => () => withPhones((sheets) => sheets[name]());
+const mayBeSecure = () => !isSecureContext && state.device.secure_addresses.length > 0;
 
 export function menuSheet() {
   const group = (title, ...items) => items.some(Boolean) && [h("h3", title), h("div.tiles", items)];
@@ -41,7 +44,9 @@ export function menuSheet() {
       opens(t("after.tonight"), () => withTonight(({ tonightSheet }) => tonightSheet())),
       link(t("menu.history"), "/history"),
       state.device.paired && link(t("menu.setup"), "/setup"),
-      opens(t("menu.devices"), devicesSheet),
+      !isGuest() && opens(t("menu.devices"), devicesSheet),
+      state.device.paired && !state.device.demo && opens(t("menu.guests"), phoneSheet("guestsSheet")),
+      state.device.paired && mayBeSecure() && opens(t("menu.secure"), phoneSheet("secureSheet")),
       button(t("menu.flat"), toggleFlat, { symbol: "flat", "aria-pressed": state.flat }),
       button(t("menu.chances"), toggleChances, { symbol: "help", "aria-pressed": state.chances }),
       state.device.paired && state.device.can_shut_down && button(t("menu.shut-down"), shutDown),
@@ -51,7 +56,7 @@ export function menuSheet() {
   );
 }
 
-export function endGame() {
+function endGame() {
   const { game } = state.view;
   confirm("end", {}, () => state.view.game === game && send({ do: "end" }));
 }

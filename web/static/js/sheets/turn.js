@@ -9,7 +9,8 @@ import { figure, turnSentence } from "../phrases.js";
 import { state, update } from "../state.js";
 import { t } from "../words.js";
 
-/** @import { GameView, TurnOptions, TurnView } from "../types.js" */
+/** @import { GameView } from "../page-types.js" */
+/** @import { TurnOptions, TurnView } from "../types.js" */
 
 /** Play goes on behind the sheet. It stays about that turn, and asks again what the rules allow. @param {number} entry */
 export function openTurn(entry) {

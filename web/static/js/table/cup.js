@@ -4,6 +4,7 @@ import { cup, dice, icon } from "../art.js";
 import { button } from "../controls.js";
 import { classes, h } from "../dom.js";
 import { send } from "../game.js";
+import { cameraAdvice } from "../phrases.js";
 import { may, state } from "../state.js";
 import { has, t } from "../words.js";
 import { grip, hands, handsOnCup } from "./demo.js";
@@ -41,7 +42,7 @@ function detail(view) {
   const most = view.roll_limit;
   const toCome = ["open", "trying"].includes(view.phase) && view.actions.includes("roll") && t("cup.rolls-ahead", { n: most });
   const counted = view.rolls > 0 ? most > 1 && t("cup.rolls", { n: view.rolls, most }) : toCome;
-  if (view.camera) return counted || (view.camera !== "none" && t(`camera.${view.camera}.advice`));
+  if (view.camera) return counted || (view.camera !== "none" && cameraAdvice(view));
   if (view.cup === "unreadable")
     return t(has(`reason.${view.cup_reason}`) ? `reason.${view.cup_reason}` : "reason.unseen");
   return counted;

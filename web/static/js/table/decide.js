@@ -4,18 +4,19 @@ import { button } from "../controls.js";
 import { h } from "../dom.js";
 import { send } from "../game.js";
 import { MIA, spoken, valueOf, written } from "../phrases.js";
-import { isOpen, may, state } from "../state.js";
+import { isOpen, may, mayMend } from "../state.js";
 import { t } from "../words.js";
 import { openPicker } from "./picker.js";
 
-/** @import { ClaimView, Decide, GameView, LiftAnswer } from "../types.js" */
+/** @import { GameView } from "../page-types.js" */
+/** @import { ClaimView, Decide, LiftAnswer } from "../types.js" */
 /** @typedef {GameView & {decide: Decide, claim: ClaimView}} Deciding */
 
 /** @param {Deciding} view */
 export function decision(view) {
   const answers = view.decide.answers.map((answer) => answerKey(answer, view));
   const outcomes = h("div.outcomes", { vars: { answers: answers.length } }, answers);
-  return h("div.deck.deciding", { key: "deciding" }, outcomes, state.device.paired && otherWays(view));
+  return h("div.deck.deciding", { key: "deciding" }, outcomes, may("enter") && otherWays(view));
 }
 
 /** @param {LiftAnswer} answer @param {Deciding} view */
@@ -70,7 +71,8 @@ function otherWays({ decide, asking, claim, rules }) {
       : way(t("decide.exact-bid"), () => openPicker("told")),
     may("bid") && rules.bids === "pressed" && way(t("decide.next-bid"), () => openPicker("bid")),
     may("lift") && way(t("key.lift"), () => send({ do: "lift" })),
-    decide.others.length > 0 &&
+    mayMend() &&
+      decide.others.length > 0 &&
       h("div.rollers", { role: "group", "aria-label": whose }, h("small", whose), decide.others.map(roller)),
   );
 }

@@ -7,7 +7,7 @@ import { send } from "../game.js";
 import { dicePad } from "../pad.js";
 import { figure, nickname } from "../phrases.js";
 import { devicesSheet } from "../sheets/devices.js";
-import { isOpen, may, state } from "../state.js";
+import { hasSeat, isOpen, may, state } from "../state.js";
 import { t } from "../words.js";
 import { shownResults, shownVerdict } from "./board.js";
 import { decision } from "./decide.js";
@@ -21,7 +21,7 @@ export function deck(view) {
   if (view.decide && !picking) return decision(view);
   const side = picking
     ? borrowed(picking.what, view)
-    : h("div.keys", bidKey(view), device.paired ? liftKey(view) : watching());
+    : h("div.keys", bidKey(view), device.paired || hasSeat() ? liftKey(view) : watching());
   return h("div.deck", { class: classes({ outdated: hasMovedOn() }) }, pad(view) || fewBids(view) || ladder(view), side);
 }
 
@@ -73,7 +73,7 @@ function ladder(view) {
       "button.rung",
       {
         class: classes({ lit, current, costs, spent, offered }),
-        disabled: !lit || !state.device.paired,
+        disabled: !lit || !(state.picking || may(view.asking ? "enter" : "bid")),
         "data-value": value,
         onclick: () => tap(value),
       },

@@ -4,7 +4,7 @@ import { numeral } from "../art.js";
 import { classes, h } from "../dom.js";
 import { send } from "../game.js";
 import { facesOf, figure } from "../phrases.js";
-import { may, state } from "../state.js";
+import { may, ownGuest, state } from "../state.js";
 import { t } from "../words.js";
 import { hands, holdable } from "./demo.js";
 
@@ -26,7 +26,8 @@ export function bidKey(view) {
 
 /** A roll whose bid nobody registered can be lifted too, but the key doesn't invite it. */
 export function liftKey(view) {
-  const unbid = !may("lift") && view.unbid_lifter !== null && !state.device.demo;
+  const mayUnbid = state.device.paired ? view.unbid_lifter !== null : view.unbid_lifter === ownGuest()?.name;
+  const unbid = !may("lift") && mayUnbid && !state.device.demo;
   const move = may("lift") ? !hands.shaking && { do: "lift" } : unbid && { do: "lift", unbid };
   const liftsFor = may("lift") && view.lifter !== view.turn && actsFor(view.lifter);
   return !view.rules.open && key("lift", [h("span", t("key.lift")), liftsFor], move, unbid);
@@ -39,7 +40,7 @@ function key(name, face, move, faint = false) {
   const action = demo ? holdable(name) : { onclick: () => send(move) };
   const hint = demo && h("kbd", { "aria-hidden": true }, HINTS[name]);
   const look = classes({ held, faint, lit: (move && !faint) || held });
-  const props = { class: look, disabled: !paired || !(move || held), ...action };
+  const props = { class: look, disabled: !(paired ? move || held : move && (move.unbid || may(move.do))), ...action };
   return h(`button.key.${name}`, props, face, hint);
 }
 

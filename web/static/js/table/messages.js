@@ -11,6 +11,7 @@ import { may, state } from "../state.js";
 import { t } from "../words.js";
 import { questionBox } from "./question.js";
 
+const MENDS = ["assign", "next", "previous", "carried", "confirm", "enter"];
 const IN_HEADLINE = ["enter-dice", "enter-bid"];
 
 export function messages(view) {
@@ -23,8 +24,14 @@ export function messages(view) {
 export function notices(view) {
   const held = [...IN_HEADLINE, view.in_doubt && "extra-roll", view.question?.kind === "was-lift" && "cup-opened"];
   const told = view.notices.filter((notice) => !held.includes(notice.kind)).reverse();
-  const sentences = [...new Set(told.map((notice) => noticeSentence(notice, view.rules))), deafNotice(view)];
+  const sentences = [...new Set(told.map((notice) => noticeSentence(notice, view.rules))), deafNotice(view), mender(view)];
   return sentences.filter(Boolean).map((sentence) => h("li.notice", { key: sentence }, icon("warning"), h("span", sentence)));
+}
+
+/** An answer to what the table was asked is no correction. */
+function mender({ last }) {
+  const kind = last?.do === "undo" ? "undid" : MENDS.includes(last?.do) && !state.before?.asking && "mended";
+  return last?.by && kind && t(`guest.${kind}`, { name: last.by });
 }
 
 function madeRules({ made_rules: rules }) {

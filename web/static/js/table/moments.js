@@ -7,7 +7,7 @@ import { state, update } from "../state.js";
 import { t } from "../words.js";
 
 /** @import { Child } from "../dom.js" */
-/** @import { GameView, Moment } from "../types.js" */
+/** @import { GameView, Moment } from "../page-types.js" */
 
 export const MOMENT = 3000; // milliseconds
 /** @type {ReturnType<typeof setTimeout> | undefined} */

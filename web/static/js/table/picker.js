@@ -5,7 +5,8 @@ import { send } from "../game.js";
 import { state, update } from "../state.js";
 import { t } from "../words.js";
 
-/** @import { Picking, View } from "../types.js" */
+/** @import { Picking } from "../page-types.js" */
+/** @import { View } from "../types.js" */
 
 /**
  * What a pick is about. The next player's roll changes none of these, but their bid does.

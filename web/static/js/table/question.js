@@ -4,7 +4,7 @@ import { button } from "../controls.js";
 import { h } from "../dom.js";
 import { send } from "../game.js";
 import { isSameRoller, questionSentence } from "../phrases.js";
-import { state } from "../state.js";
+import { mayMend } from "../state.js";
 import { t } from "../words.js";
 
 /** @import { Answer, Question, TurnView, View } from "../types.js" */
@@ -19,7 +19,7 @@ export function questionBox(view) {
     const command = { do: answer.do, entry: answer.entry ?? undefined, bumped: answer.bumped || undefined };
     return button(h("bdi", words), () => send(command), { key: words });
   };
-  const answers = state.device.paired ? question.answers : [];
+  const answers = mayMend() ? question.answers : [];
   const changes = answers.filter((answer) => answer.do !== "confirm");
   return h(
     "div.question",

@@ -6,7 +6,7 @@ import { classes, h } from "../dom.js";
 import { ems } from "../names.js";
 import { figure, stakeOf } from "../phrases.js";
 import { seatSheet } from "../sheets/players.js";
-import { may, state } from "../state.js";
+import { may, ownGuest, state } from "../state.js";
 import { t } from "../words.js";
 import { shownResults } from "./board.js";
 
@@ -15,9 +15,11 @@ export function seats(view) {
   const columns = (most) => Math.ceil(count / Math.ceil(count / most));
   const widest = Math.max(...view.players.map((player) => ems(player.name)));
   const vars = { across: columns(count > 12 ? 5 : 4), "across-narrow": columns(count > 9 ? 4 : 3), widest };
-  const list = view.players.map((player) => h("li", { key: player.id }, seat(player, view)));
+  const list = view.players.map((player) => h("li", { key: player.id, class: classes({ own: isOwn(player) }) }, seat(player, view)));
   return h("ol.seats", { vars, "aria-label": t("menu.players") }, list);
 }
+
+const isOwn = (player) => player.id === ownGuest()?.seat;
 
 function seat(player, view) {
   const { id, name } = player;

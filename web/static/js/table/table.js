@@ -10,7 +10,7 @@ import { withShownNames } from "../names.js";
 import { onDemand } from "../on-demand.js";
 import { undoLabel } from "../phrases.js";
 import { rulesSheet } from "../sheets/menu.js";
-import { may, state } from "../state.js";
+import { hasSeat, may, state } from "../state.js";
 import { t } from "../words.js";
 import { board, past } from "./board.js";
 import { cupPanel } from "./cup.js";
@@ -20,6 +20,7 @@ import { headline } from "./headline.js";
 import { messages } from "./messages.js";
 import { seats } from "./seats.js";
 
+const OWN_MOVES = ["roll", "bid", "stand", "lift"];
 const withAfter = onDemand(() => import("../after/after.js"));
 
 export function table() {
@@ -28,11 +29,13 @@ export function table() {
   const crowd = Math.max(view.players.length, view.places.length) > 8;
   const after = (part) => withAfter((parts) => parts[part](view));
   const [players, corner] = view.over ? [after("places"), after("tonightPanel")] : [seats(view), cupPanel(view)];
-  const controls = view.over && !state.picking ? after("afterwards") : deck(view);
-  const primer = primerOnBoard(view);
+  const guest = hasSeat() && !view.over;
+  const acting = guest && (Boolean(state.picking) || (view.asking ? may("enter") : OWN_MOVES.some(may)));
+  const controls = view.over && !state.picking ? after("afterwards") : (!guest || acting) && deck(view);
+  const primer = !guest && primerOnBoard(view);
   const hasPast = !primer || view.turns.length > 1; // the primer's picture needs the room more than a lone turn does
   const stage = h("div.stage", headline(view), board(view, primer), corner, hasPast && past(view));
-  const look = classes({ flat, crowd, suspense, over: view.over });
+  const look = classes({ flat, crowd, suspense, over: view.over, guest, acting });
   return h(
     "div.table",
     { class: look, "data-seq": view.seq, "data-moment": moments[0]?.kind },

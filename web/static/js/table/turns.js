@@ -4,11 +4,12 @@ import { dice, icon, numeral, unseen } from "../art.js";
 import { classes, h } from "../dom.js";
 import { facesOf, figure, hadSentence, turnSentence } from "../phrases.js";
 import { openTurn } from "../sheets/turn.js";
-import { state } from "../state.js";
+import { mayMend, state } from "../state.js";
 import { t } from "../words.js";
 import { revealedTurns } from "./unveil.js";
 
-/** @import { GameView, TurnView } from "../types.js" */
+/** @import { GameView } from "../page-types.js" */
+/** @import { TurnView } from "../types.js" */
 
 /** While a verdict stands, its round's turns come before the new round's. @param {GameView} view */
 export function turnStrip(view) {
@@ -31,7 +32,7 @@ export function turnStrip(view) {
 }
 
 /** @param {TurnView} turn */
-const isTappable = (turn) => state.device.paired && !turn.final;
+const isTappable = (turn) => mayMend() && !turn.final;
 
 /** @param {TurnView} turn @param {GameView} view */
 const isRevealed = (turn, { rules }) => rules.reveal && turn.do === "bid" && turn.roll !== null;

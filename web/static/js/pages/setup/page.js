@@ -1,4 +1,4 @@
-// Setting up between games: the steps that apply to this table, and one verdict.
+// Setting up between games or rounds: the steps that apply to this table, and one verdict.
 
 import { icon } from "../../art.js";
 import { page } from "../../bar.js";
@@ -6,10 +6,9 @@ import { button, confirm, warning } from "../../controls.js";
 import { classes, h } from "../../dom.js";
 import { openLobby } from "../../lobby/open.js";
 import { pairing } from "../../sheets/devices.js";
-import { endGame } from "../../sheets/menu.js";
-import { state } from "../../state.js";
+import { go, inPlay, state } from "../../state.js";
 import { listed, t } from "../../words.js";
-import { cameraChoice } from "./cameras.js";
+import { cameraChoice, phoneCode } from "./cameras.js";
 import { livePicture, startWindow, windowControls } from "./picture.js";
 import { testRolls } from "./rolls.js";
 import { canSetUp, latestStatus, stepButton, take } from "./status.js";
@@ -35,7 +34,10 @@ export function setupPage() {
 }
 
 function notNow() {
-  return state.device.paired ? [h("p", t("setup.game-on")), button(t("menu.end"), endGame)] : pairing();
+  const { may_aim: mayAim, camera_kind: kind } = state.view;
+  if (!state.device.paired) return pairing();
+  const aim = button(t("setup.aim"), () => take({ do: "aim" }), { class: "primary" });
+  return [h("p", t(mayAim ? "setup.between-rounds" : "setup.round-on")), mayAim && aim, kind === "page" && phoneCode()];
 }
 
 function steps() {
@@ -102,6 +104,8 @@ function verdict({ ready, steps, cameras }) {
       h("h2", ready ? [icon("check"), t("setup.verdict.ready")] : t("setup.verdict.not-ready")),
       h("p", ready ? how : t("setup.verdict.open", { steps: listed(open) })),
     ),
-    button(t(ready ? "setup.verdict.start" : "setup.verdict.anyway"), openLobby, { class: ready ? "primary" : "" }),
+    inPlay(state.view)
+      ? button(t("setup.verdict.play-on"), () => go("/"), { class: "primary" })
+      : button(t(ready ? "setup.verdict.start" : "setup.verdict.anyway"), openLobby, { class: ready ? "primary" : "" }),
   );
 }

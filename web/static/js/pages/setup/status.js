@@ -17,7 +17,8 @@ let busy = null;
 let following = false;
 let stepsTaken = 0;
 
-export const canSetUp = () => location.pathname === "/setup" && state.device.paired && !inPlay(state.view);
+const isAiming = () => state.view.notices.some((notice) => notice.kind === "aiming");
+export const canSetUp = () => location.pathname === "/setup" && state.device.paired && (!inPlay(state.view) || isAiming());
 
 /** Null until the first answer has come. */
 export function latestStatus() {
@@ -32,6 +33,7 @@ async function follow() {
     await new Promise((resolve) => setTimeout(resolve, POLL));
   }
   [following, status] = [false, null];
+  if (state.device.paired && isAiming()) request("/api/setup", { do: "done" });
 }
 
 async function poll() {

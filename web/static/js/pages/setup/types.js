@@ -12,7 +12,7 @@
 
 /**
  * @typedef {object} Cameras
- * @property {"auto" | "picamera2" | "none" | "webcam" | "stream" | "file"} kind
+ * @property {"auto" | "picamera2" | "page" | "none" | "webcam" | "stream" | "file"} kind
  * @property {string} name
  * @property {string | null} in_use
  * @property {{source: string, name: string}[]} listed
