@@ -120,7 +120,7 @@ class Guests:
 
     @property
     def _is_idle(self) -> bool:
-        return self.unattended and self._evening.idle >= IDLE
+        return self.unattended and self._store.head is not None and self._evening.idle >= IDLE
 
     def _own(self, digest: str) -> GuestView | None:
         return next((one for one in self._table.view.guests if one.device == _device(digest)), None)

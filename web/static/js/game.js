@@ -5,7 +5,7 @@ import { call, hush } from "./caller.js";
 import { isNewReveal, news, outdates } from "./news.js";
 import { refusalSentence } from "./phrases.js";
 import { drumroll } from "./sounds.js";
-import { atLobby, go, LOBBY, state, update } from "./state.js";
+import { atLobby, LOBBY, state, update } from "./state.js";
 import { momentsOf, showMoments } from "./table/moments.js";
 import { stopUnveiling, unveil } from "./table/unveil.js";
 import { rest } from "./taps.js";
@@ -39,7 +39,8 @@ export function receive(view, live) {
 /** An unattended table that lies idle shows the next party its code, until somebody moves. */
 async function invite(idle) {
   if (!state.device) await refresh("device");
-  if (location.pathname === "/" && state.device?.paired) go(idle ? LOBBY : "/");
+  if (location.pathname === "/" && state.device?.paired) history.replaceState(null, "", idle ? LOBBY : "/");
+  update();
 }
 
 function present(view, before) {

@@ -9,10 +9,11 @@ import { t } from "../words.js";
 /** Its address changes with its text, so that a new code is fetched. @param {keyof Codes} name */
 export function code(name) {
   const text = state.codes?.[name];
-  const version = [...(text ?? "")].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 1e9, 0);
+  if (!text) return null;
+  const version = [...text].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 1e9, 0);
   const picture = h("img.qr", { src: `/api/codes/${name}.svg?${version}`, alt: t(`code.${name}.name`) });
   const words = h("p", h("b", t(`code.${name}.name`)), h("small", t(`code.${name}.how`)));
-  return text && h("div.code", { key: name, "data-code": name }, picture, words);
+  return h("div.code", { key: name, "data-code": name }, picture, words);
 }
 
 export const joinCodes = () => state.device.paired && !state.device.demo && h("div.codes", code("wifi"), code("join"));

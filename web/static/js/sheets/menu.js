@@ -13,9 +13,9 @@ import { isGuest, may, remember, state, update } from "../state.js";
 import { language, LANGUAGES, loadLanguage, t } from "../words.js";
 import { devicesSheet } from "./devices.js";
 import { madeRule } from "./made-rules.js";
-import { playersSheet } from "./players.js";
 
-const withTonight = onDemand(() => import("../after/tonight.js"));
+const withTonight = onDemand(() => import("../after/tonight.js"), "after");
+const withPlayers = onDemand(() => import("./players.js"));
 const withPhones = onDemand(() => import("../guests/sheets.js"), "phones");
 const phoneSheet = (name) => () => withPhones((sheets) => sheets[name]());
 const mayBeSecure = () => !isSecureContext && state.device.secure_addresses.length > 0;
@@ -32,7 +32,7 @@ export function menuSheet() {
       t("menu.game"),
       state.view.rules && opens(t("menu.rules"), rulesSheet),
       state.view.rules && button(t("learn.title"), () => openPrimer(state.view.rules)),
-      may("join") && opens(t("menu.players"), playersSheet),
+      may("join") && opens(t("menu.players"), () => withPlayers(({ playersSheet }) => playersSheet())),
       may("void") && button(t("menu.void"), voidRound),
       may("end") && button(t("menu.end"), endGame),
       may("new") && button(t("menu.new"), openLobby),

@@ -4,11 +4,13 @@ import { coins, die, glass, heart, icon, numeral, tally, unseen } from "../art.j
 import { openSheet } from "../controls.js";
 import { classes, h } from "../dom.js";
 import { ems } from "../names.js";
+import { onDemand } from "../on-demand.js";
 import { figure, stakeOf } from "../phrases.js";
-import { seatSheet } from "../sheets/players.js";
 import { may, ownGuest, state } from "../state.js";
 import { t } from "../words.js";
 import { shownResults } from "./board.js";
+
+const withSheets = onDemand(() => import("../sheets/players.js"));
 
 export function seats(view) {
   const count = view.players.length;
@@ -28,7 +30,7 @@ function seat(player, view) {
   const acting = view.phase === "lifted" ? view.lifter : view.turn;
   const [turn, winner, out] = [name === acting, name === view.winner, player.lives === 0];
   const look = { class: classes({ turn, winner, out, away: player.sitting_out }), "aria-current": turn || null };
-  const tap = may("penalise") && { onclick: () => openSheet(() => seatSheet(id)) };
+  const tap = may("penalise") && { onclick: () => openSheet(() => withSheets(({ seatSheet }) => seatSheet(id))) };
   const badge = winner ? "crown" : player.level && "chip";
   return h(
     tap ? "button.seat" : "div.seat",

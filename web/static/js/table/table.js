@@ -15,13 +15,13 @@ import { t } from "../words.js";
 import { board, past } from "./board.js";
 import { cupPanel } from "./cup.js";
 import { deck } from "./deck.js";
-import { farSide } from "./far-side.js";
 import { headline } from "./headline.js";
 import { messages } from "./messages.js";
 import { seats } from "./seats.js";
 
 const OWN_MOVES = ["roll", "bid", "stand", "lift"];
-const withAfter = onDemand(() => import("../after/after.js"));
+const withAfter = onDemand(() => import("../after/after.js"), "after");
+const withFarSide = onDemand(() => import("./far-side.js"));
 
 export function table() {
   const { flat, suspense, moments } = state;
@@ -39,7 +39,7 @@ export function table() {
   return h(
     "div.table",
     { class: look, "data-seq": view.seq, "data-moment": moments[0]?.kind },
-    flat && farSide(view),
+    flat && withFarSide(({ farSide }) => farSide(view)),
     bar(title(view), undo(view)),
     h("main", players, stage, messages(view), controls),
   );

@@ -1,15 +1,18 @@
 // The round as a strip of turns: who, and what they bid. A tap on one opens its sheet.
 
+import { toast } from "../api.js";
 import { dice, icon, numeral, unseen } from "../art.js";
 import { classes, h } from "../dom.js";
 import { facesOf, figure, hadSentence, turnSentence } from "../phrases.js";
-import { openTurn } from "../sheets/turn.js";
 import { mayMend, state } from "../state.js";
 import { t } from "../words.js";
 import { revealedTurns } from "./unveil.js";
 
 /** @import { GameView } from "../page-types.js" */
 /** @import { TurnView } from "../types.js" */
+
+/** @param {number} entry */
+const openTurn = (entry) => import("../sheets/turn.js").then((sheet) => sheet.openTurn(entry), () => toast(t("error.unreachable")));
 
 /** While a verdict stands, its round's turns come before the new round's. @param {GameView} view */
 export function turnStrip(view) {
