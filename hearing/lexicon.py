@@ -13,8 +13,11 @@ VALUES = frozenset(10 * high + low for high in range(1, 7) for low in range(1, h
 LARGE = 1000  # stands for any number above 99
 MUDDLE = -1  # a value beside another, or run together with other numbers
 LONGEST_PHRASE = 5  # words
+FAVOUR = 10  # for a number from 10 to 99 that is said on its own. Without it, "five five" is "bye bye".
+NAME_FAVOUR = 3  # with more, "me" and "near" are Mia
 
 _WORD = re.compile(r"\d+|[^\W\d_]+")
+_IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
 
 
 class Words(msgspec.Struct, forbid_unknown_fields=True):
@@ -32,10 +35,17 @@ class Words(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Lexicon:
-    def __init__(self, words: Words) -> None:
-        self.prompt, self._alike = words.prompt, words.alike
+    def __init__(self, language: str, words: Words) -> None:
+        self.language, self.prompt, self._alike = language, words.prompt, words.alike
         self.phrases = dict(_phrases(words))
         self._numbers = {self._spelt(_words(phrase)): number for phrase, number in self.phrases.items()}
+        self._calls = {spelt: FAVOUR for spelt, number in self._numbers.items() if 9 < number < LARGE}
+        self._calls |= {self._spelt(_words(name)): NAME_FAVOUR for names in words.names.values() for name in names}
+        self._beginnings = {spelt[:length]: FAVOUR for spelt in self._calls for length in range(len(spelt) + 1)}
+
+    def weight(self, text: str, whole: bool) -> float:
+        """How much likelier the text is at a table than Whisper thinks. 84 gains as much as 44 does."""
+        return (self._calls if whole else self._beginnings).get(self._spelt(_words(text)), 1)
 
     def number_in(self, text: str) -> int | None:
         """The one value that the text names; failing that MUDDLE, its largest other number, or None."""
@@ -64,8 +74,8 @@ class Lexicon:
         return runs
 
     def _spelt(self, words: list[str]) -> str:
-        """Spaces and like-sounding letters make no difference."""
-        text = "".join(words)
+        """Like-sounding letters make no difference. Nor do spaces, except between figures: "10, 0" isn't 100."""
+        text = _IDLE_SPACE.sub("", " ".join(words))
         for letters, instead in self._alike.items():
             text = text.replace(letters, instead)
         return text
@@ -74,7 +84,7 @@ class Lexicon:
 @cache
 def lexicon(language: str) -> Lexicon:
     text = (Path(__file__).parent / "words" / f"{language}.toml").read_text(encoding="utf-8")
-    return Lexicon(msgspec.convert(tomllib.loads(text), Words, str_keys=True))
+    return Lexicon(language, msgspec.convert(tomllib.loads(text), Words, str_keys=True))
 
 
 def _words(text: str) -> list[str]:
@@ -85,6 +95,7 @@ def _phrases(words: Words) -> Iterator[tuple[str, int]]:
     """Every way to say each number to 99, as the near misses must be known too. Later ones replace earlier ones."""
     named = dict(zip([*range(20), *range(20, 100, 10)], words.units + words.teens + words.tens, strict=True))
     ways = {number: [str(number), *names.split("|")] for number, names in named.items()}
+    yield from ((str(number), number) for number in range(100))
     yield from ((phrase, LARGE) for phrase in words.larger)
     for high, low in product(range(1, 10), range(10)):
         for form, first, second in product(words.digits, ways[high], ways[low]):

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hearing.judge import judge
-from hearing.lexicon import lexicon
+from hearing.lexicon import Lexicon, lexicon
 from hearing.terms import Heard
 from hearing.utterances import Finder
 
-Guesser = Callable[[NDArray[np.float32], str, str], Sequence[tuple[str, float, bool]]]
+Guesser = Callable[[NDArray[np.float32], Lexicon], Sequence[tuple[str, float, bool]]]
 
 
 class Listener:
@@ -25,7 +25,7 @@ class Listener:
         samples = np.frombuffer(sound, "<i2", len(sound) // 2).astype(np.float32) / 32768
         words, heard = lexicon(language), []
         for utterance in self._finder.step(samples, tag):
-            if verdict := judge(self._guess(utterance.sound, language, words.prompt), words):
+            if verdict := judge(self._guess(utterance.sound, words), words):
                 heard.append(Heard(utterance.tag, None if verdict == "unsure" else verdict))
         return heard
 

@@ -33,7 +33,7 @@ class Layers:
             self._remembered(rows, f"decoder.layers.{n}.encoder_attn", f"sound{n}")
 
     def decoder(self, tokens: NDArray[np.float32]) -> None:
-        """`mask` says which earlier rows each new one follows, and `asked` picks the rows whose next token is wanted."""
+        """`mask` says which earlier rows each new one follows, and `asked` picks those whose next token is wanted."""
         graph = self._graph
         rows, mask = graph.input("rows", "new", self._width), graph.input("mask", "new", "all")
         for n in range(self._depth):

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hearing.lexicon import Lexicon
 from hearing.model.mel import Floats
 from hearing.model.whisper import Whisper
 from hearing.terms import RATE
 
 WIDTH = 6  # texts followed at once
-LOOKED_AT = 30  # continuations weighed at each step
+LOOKED_AT = 100  # continuations weighed at each step
 FAINT = 0.02  # a text this much less likely than the best is not followed
 TOKENS_A_SECOND = 7
 HIDDEN = np.float32(-1e9)
@@ -36,11 +37,15 @@ class Search:
         self._whisper = whisper
         self._token = {text: token for token, text in enumerate(whisper.tokens)}
 
-    def __call__(self, sound: Floats, language: str, prompt: str) -> list[Guess]:
-        """`prompt` is what the model believes was said just before."""
-        marks = [f"<|{mark}|>" for mark in ("startofprev", "startoftranscript", language, "transcribe", "notimestamps")]
-        first, *others = [self._token[mark] for mark in marks]
-        tokens = [first, *self._spelt(prompt), *others]
+    def __call__(self, sound: Floats, lexicon: Lexicon) -> list[Guess]:
+        """The model believes that the lexicon's prompt was said just before."""
+
+        def promise(one: Guess | _Branch) -> float:
+            return one.chance * lexicon.weight(one.text, isinstance(one, Guess))
+
+        marks = "startofprev", "startoftranscript", lexicon.language, "transcribe", "notimestamps"
+        first, *others = [self._token[f"<|{mark}|>"] for mark in marks]
+        tokens = [first, *self._spelt(lexicon.prompt), *others]
         places, mask = list(range(len(tokens))), np.triu(np.full((len(tokens), len(tokens)), HIDDEN), 1)
         heard, text = self._whisper.encode(sound), self._whisper.no_text
         live, guesses = [_Branch("", 1, 0, 0)], []
@@ -48,9 +53,9 @@ class Search:
             chances, text = self._whisper.decode(heard, text, tokens, places, mask, len(live))
             chances *= np.array([[branch.chance] for branch in live], np.float32)
             guesses += [Guess(one.text, float(end), True) for one, end in zip(live, chances[:, -1], strict=True)]
-            branches, rows = self._branches(live, chances[:, :-1]), mask[-len(live) :]
-            best = max(branches[0].chance, *(guess.chance for guess in guesses if guess.whole))
-            live = [branch for branch in branches[:WIDTH] if branch.chance > FAINT * best]
+            branches = sorted(self._branches(live, chances[:, :-1]), key=promise, reverse=True)
+            best = max(promise(branches[0]), *(promise(guess) for guess in guesses if guess.whole))
+            rows, live = mask[-len(live) :], [branch for branch in branches[:WIDTH] if promise(branch) > FAINT * best]
             guesses += [Guess(branch.text, branch.chance, False) for branch in branches[len(live) :]]
             if not live:
                 break
@@ -59,7 +64,7 @@ class Search:
         return guesses + [Guess(branch.text, branch.chance, False) for branch in live]
 
     def _branches(self, live: list[_Branch], chances: Floats) -> list[_Branch]:
-        """The likeliest first. Texts that differ only in capitals and stops are one, or they would crowd out rivals."""
+        """Texts that differ only in capitals and stops are one, or they would crowd out rivals."""
         flat = chances.ravel()
         likeliest = np.argpartition(flat, -LOOKED_AT)[-LOOKED_AT:]
         merged: dict[str, _Branch] = {}
@@ -69,7 +74,7 @@ class Search:
             key = re.sub(r"\W+", " ", text.lower())
             branch = merged.get(key, _Branch(text, 0, parent, token))
             merged[key] = branch._replace(chance=branch.chance + float(flat[index]))
-        return sorted(merged.values(), key=lambda branch: -branch.chance)
+        return list(merged.values())
 
     def _spelt(self, text: str) -> list[int]:
         tokens = []
