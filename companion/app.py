@@ -60,6 +60,7 @@ class Options:
     port: int
     rules: Path | None = None
     secure_ports: tuple[int, ...] = ()  # for HTTPS: the first that is free
+    model: Path | None = None  # None leaves the folder to hearing.models
 
 
 class Referee:
@@ -74,7 +75,8 @@ class Referee:
         self.player = PiPlayer(self.table, _pi_secret(store))
         self.camera = CameraProcess(self.settings.camera, Sightings(self.table, before_roll=self.player.hurry))
         self.microphone = Microphone(self.table)
-        self.listener = self.microphone.listener = ListeningProcess(self.microphone.on_heard, self.microphone.on_fault)
+        self.listener = ListeningProcess(self.microphone.on_heard, self.microphone.on_fault, options.model)
+        self.microphone.listener = self.listener
         pins = self.settings.pins
         open_pins = None if options.pins == "none" else lambda: self.mock_pins or real_pins(pins.chip)
         chords = Chords(pair) if self.mock_pins else Chords(pair, system.power_off)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from hearing import models
+from hearing.fetch import fetch
 from hearing.terms import HEADER, HearingError
 
 
@@ -16,20 +17,17 @@ def main(folder: Path | None, sounds: BinaryIO, replies: BinaryIO) -> None:
 
     if not models.installed():
         return reply("not-installed")
-    try:
-        model = models.chosen()
-        if not models.is_whole(model.place(folder)):
-            from hearing.fetch import fetch
-
-            fetch(model, folder)
-            return reply("starting")  # afresh, without the memory that preparing took
-    except HearingError as error:
-        print(error, file=sys.stderr)
-        return reply("no-model")
+    if not models.is_whole(models.place(folder)):
+        try:
+            fetch(folder)
+        except HearingError as error:
+            print(error, file=sys.stderr)
+            return reply("no-model")
+        return reply("starting")  # afresh, without the memory that preparing took
 
     from hearing.listener import Listener, guesser
 
-    listener = Listener(guesser(model.place(folder)))
+    listener = Listener(guesser(models.place(folder)))
     reply("listening")
     while len(header := sounds.read(HEADER.size)) == HEADER.size:
         tag, language, length = HEADER.unpack(header)
@@ -38,7 +36,7 @@ def main(folder: Path | None, sounds: BinaryIO, replies: BinaryIO) -> None:
 
 
 if __name__ == "__main__":
-    with open(os.dup(1), "wb", buffering=0) as pipe:
+    with os.fdopen(os.dup(1), "wb", buffering=0) as pipe:
         os.dup2(2, 1)  # what a library prints is no reply
         if sys.platform != "win32":
             os.nice(5)  # the camera and the presses come first

@@ -75,7 +75,7 @@ def _run(args: argparse.Namespace) -> int:
         case "listen":
             from companion.cli import listen
 
-            return listen.run(args.sound, as_json=args.json, language=args.language, slow=args.slow)
+            return listen.run(args.sound, as_json=args.json, language=args.language, slow=args.slow, model=args.model)
         case _:
             from companion.cli import replay
 
@@ -86,7 +86,7 @@ def _options(args: argparse.Namespace) -> "Options":
     from companion.app import Options
 
     secure_ports = (SECURE_PORT, 0) if args.secure_port is None else (args.secure_port,)
-    return Options(args.data, args.camera, args.pins, args.host, args.port, args.rules, secure_ports)
+    return Options(args.data, args.camera, args.pins, args.host, args.port, args.rules, secure_ports, args.model)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -101,7 +101,8 @@ def _parser() -> argparse.ArgumentParser:
     demo.add_argument("--port", type=_port, default=PORT, help="default: %(default)s")
     demo.add_argument("--data", type=_folder, metavar="DIR", help="keep the games here; default: keep nothing")
 
-    for table in (command("serve", "run the table"), command("doctor", "check each part, and say how to mend it")):
+    tables = command("serve", "run the table"), command("doctor", "check each part, and say how to mend it")
+    for table in tables:
         table.add_argument(
             "--camera", metavar="auto|page|picamera2|DEVICE|ADDRESS|FILE|none", help="default: as set up"
         )
@@ -135,6 +136,9 @@ def _parser() -> argparse.ArgumentParser:
     listen.add_argument("--json", action="store_true", help="one line of JSON for each thing heard")
     listen.add_argument("--language", type=str.lower, choices=LANGUAGES, default="en", help="default: %(default)s")
     listen.add_argument("--slow", type=_factor, default=1, metavar="N", help="act as a processor N times slower")
+
+    for one in (*tables, listen):
+        one.add_argument("--model", type=_folder, metavar="DIR", help="keep the model that hears bids in this folder")
 
     replay = command("replay", "judge a game's record")
     replay.add_argument("record", type=Path, metavar="RECORD")

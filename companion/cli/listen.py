@@ -15,7 +15,7 @@ from hearing.terms import RATE, HearingError
 PROGRESS_EVERY = 2.0  # seconds
 
 
-def run(path: Path, *, as_json: bool, language: str, slow: float) -> int:
+def run(path: Path, *, as_json: bool, language: str, slow: float, model: Path | None) -> int:
     """Prints a line for each thing heard. Returns 1 if the file is no recording or is damaged."""
     if not models.installed():
         raise MiaError("hearing", models.INSTALL)
@@ -26,7 +26,7 @@ def run(path: Path, *, as_json: bool, language: str, slow: float) -> int:
     any_heard = False
     try:
         recording = Recording(path)  # first: a mistyped name must not fetch a model
-        listener = Listener(guesser(_model(slow)))
+        listener = Listener(guesser(_fetched(model)))
         stretches = with_progress(recording, recording.seconds)
         for at, bid in play(stretches, lambda sound, tag: listener.step(sound, tag, language), slow):
             any_heard = True
@@ -40,9 +40,9 @@ def run(path: Path, *, as_json: bool, language: str, slow: float) -> int:
     return 0
 
 
-def _model(slow: float) -> Path:
+def _fetched(folder: Path | None) -> Path:
     try:
-        return fetch(models.chosen(slow))
+        return fetch(folder)
     except HearingError as error:
         raise MiaError("hearing", str(error)) from None
 

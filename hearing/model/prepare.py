@@ -29,6 +29,8 @@ class Safetensors:
 
     def __call__(self, name: str) -> Floats:
         entry = self._index[f"model.{name}"]
+        if entry["dtype"] != "F32":
+            raise ValueError(entry["dtype"])
         return np.memmap(self._path, "<f4", "r", self._start + entry["data_offsets"][0], tuple(entry["shape"]))
 
 

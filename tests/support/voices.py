@@ -17,19 +17,19 @@ VOICES = {"en": "en-us", "de": "de", "nl": "nl"}
 
 
 def need_hearing(monkeypatch):
-    """Chooses the boards' model for this test and its children, and returns its folder. Skips if it can't be had."""
+    """Returns the model's folder, and names it for the test's children. Skips if no model or no voice can be had."""
     if not shutil.which("espeak-ng"):
         pytest.skip("espeak-ng, which speaks the bids, is not installed")
-    monkeypatch.setenv(models.MODEL_VARIABLE, models.BASE.name)
     if isinstance(place := _model(), HearingError):
         pytest.skip(str(place))
+    monkeypatch.setenv(models.FOLDER_VARIABLE, str(place.parent))
     return place
 
 
 @cache
 def _model():
     try:
-        return fetch(models.BASE)
+        return fetch()
     except HearingError as error:
         return error
 
