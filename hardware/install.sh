@@ -6,6 +6,7 @@ umask 022
 HERE=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 readonly HERE
 readonly PREFIX=/opt/mia
+readonly MODELS=$PREFIX/models
 readonly DATA=/var/lib/mia
 readonly DATA_COPY=/var/lib/mia.before-upgrade
 readonly UNIT=/etc/systemd/system/mia.service
@@ -109,7 +110,7 @@ build_release() {
     constraints >"$release/constraints.txt"
     /usr/bin/python3 -m venv --system-site-packages "$release"
     TMPDIR=$release/tmp "$release/bin/python" -I -m pip install --quiet --no-cache-dir --prefer-binary \
-        --disable-pip-version-check --constraint "$release/constraints.txt" "$(dirname "$HERE")" ||
+        --disable-pip-version-check --constraint "$release/constraints.txt" "$(dirname "$HERE")[hearing]" ||
         fail "pip could not install this clone. If it names the network: is the Pi online, and its clock right?"
     rm -r "$release/tmp"
     cp "$HERE/mia.service" "$release/"
@@ -117,6 +118,13 @@ build_release() {
     if is_installed python3-picamera2; then
         "$release/bin/python" -I -c 'import picamera2' || fail "picamera2 does not load in the new version."
     fi
+}
+
+# The service may not write outside its data, so it can't fetch the model itself. A table plays without it.
+fetch_model() {
+    say "Preparing the model that hears bids"
+    "$release/bin/python" -I -m hearing.fetch "$MODELS" ||
+        warn "bids won't be heard until this has been mended, and the installer run again."
 }
 
 make_current() {
@@ -233,6 +241,7 @@ install_mia() {
     trap roll_back EXIT
     trap 'exit 1' HUP INT TERM PIPE
     build_release
+    fetch_model
     try_release
     trap - EXIT
     settle_in

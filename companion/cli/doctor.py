@@ -1,7 +1,10 @@
 """`mia doctor`: checks each part, and says what to do about each failure."""
 
+import os
+import shlex
 import shutil
 import sqlite3
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -19,6 +22,7 @@ from companion.config.rule_sets import load_rules
 from companion.errors import MiaError, printable
 from companion.store import DataLock, Store
 from companion.store.file import File
+from hearing import models
 from vision.messages import Advice, Problem
 
 LEAST_FREE_BYTES = 200_000_000
@@ -74,6 +78,7 @@ def run(options: Options, *, hands_on: bool) -> int:
 
 def _checks(options: Options, hands_on: bool) -> Iterator[Check]:
     yield _reader()
+    yield _hearing(options.model)
     yield from _storage(options.data)
     try:
         settings.in_force(options.data, options.camera)
@@ -117,6 +122,26 @@ def _reader() -> Check:
     if dice != (2, 1):
         return Check("Reader", "FAIL", f"OpenCV {cv2.__version__} misreads a test picture. Install the package again.")
     return Check("Reader", "ok", f"OpenCV {cv2.__version__} reads a rendered test picture.")
+
+
+def _hearing(folder: Path | None) -> Check:
+    """A table can do without hearing, so only what is there and broken fails. Nothing is fetched."""
+    place = models.place(folder)
+    if not models.installed():
+        return Check("Hearing", "note", models.INSTALL)
+    remedy = f"To fetch it, run: {sys.executable} -m hearing.fetch {shlex.quote(str(place.parent))}"
+    if not os.path.exists(place):  # noqa: PTH110 (Path.exists raises where it may not look)
+        return Check("Hearing", "note", f"no model yet; the first heard game needs the internet. {remedy}")
+    if not models.is_whole(place):
+        return Check("Hearing", "FAIL", f"the model in {place} is damaged. {remedy}")
+    try:
+        from hearing.listener import guesser
+
+        guesser(place)
+    except Exception as error:  # onnxruntime's errors have no other base
+        reason = str(error).strip().partition("\n")[0]
+        return Check("Hearing", "FAIL", f"the model doesn't load ({reason}). Install the package again.")
+    return Check("Hearing", "ok", f"the model in {place} is whole, and loads.")
 
 
 def _storage(data: Path) -> Iterator[Check]:

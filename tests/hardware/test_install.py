@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from hearing.models import FOLDER_VARIABLE
 from tests.hardware.pages import HARDWARE, text
 
 
@@ -24,3 +25,9 @@ def test_a_wrong_command_is_named_and_nothing_is_done(arguments):
     result = install(*arguments)
     assert (result.returncode, result.stdout) == (2, "")
     assert f'"{" ".join(arguments)}" is not one of these' in result.stderr
+
+
+def test_the_service_and_the_doctor_look_where_the_installer_puts_the_model():
+    assert "readonly PREFIX=/opt/mia\nreadonly MODELS=$PREFIX/models\n" in text("install.sh")
+    assert f"Environment={FOLDER_VARIABLE}=/opt/mia/models\n" in text("mia.service")
+    assert "--model /opt/mia/models " in text("mia-doctor")
