@@ -40,7 +40,8 @@ class Lexicon:
         self.phrases = dict(_phrases(words))
         self._numbers = {self._spelt(_words(phrase)): number for phrase, number in self.phrases.items()}
         self._calls = {spelt: FAVOUR for spelt, number in self._numbers.items() if 9 < number < LARGE}
-        self._calls |= {self._spelt(_words(name)): NAME_FAVOUR for names in words.names.values() for name in names}
+        self._names = {self._spelt(_words(name)) for names in words.names.values() for name in names}
+        self._calls |= dict.fromkeys(self._names, NAME_FAVOUR)
         self._beginnings = {spelt[:length]: FAVOUR for spelt in self._calls for length in range(len(spelt) + 1)}
 
     def weight(self, text: str, whole: bool) -> float:
@@ -58,12 +59,16 @@ class Lexicon:
         return values.pop()
 
     def _runs(self, words: list[str]) -> list[list[int]]:
-        """The numbers, grouped where no other word parts them. The longest phrase wins: "eighty four" holds no 4."""
+        """The numbers, grouped where no other word parts them. The longest phrase wins: "eighty four" holds no 4.
+
+        A name counts only at the end, as "Mia, pass the cup" is said to a person.
+        """
         runs: list[list[int]] = [[]]
         while words:
             for length in range(min(len(words), LONGEST_PHRASE), 0, -1):
-                if (number := self._numbers.get(self._spelt(words[:length]))) is not None:
-                    runs[-1].append(number)
+                spelt = self._spelt(words[:length])
+                if spelt in self._numbers and (spelt not in self._names or length == len(words)):
+                    runs[-1].append(self._numbers[spelt])
                     break
             else:
                 if words[0].isdecimal():

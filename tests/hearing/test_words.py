@@ -10,14 +10,14 @@ SAID = {
     "en": {
         53: ["Fifty-three.", "five three", "5, 3", "I've got a fifty-three", "a five and a three", "53, yes, 53"],
         44: ["double fours", "Double 4's!", "four hundred", "400", "a pair of fours", "four four"],
-        21: ["Mia!", "MEXICO", "two one"],
+        21: ["Mia!", "MEXICO", "I have a Mia", "Mia, Mia!", "two one"],
         11: ["snake eyes", "one hundred", "eleven"],
         84: ["eighty-four", "eight four", "84"],
         40: ["forty"],
         10: ["10, 0"],
         LARGE: ["153", "a thousand", "5300"],
         MUDDLE: ["fifty-three or fifty-four", "three, two, one", "a thousand and fifty-three"],
-        None: ["", "your turn", "Miami", "someone", "?!"],
+        None: ["", "your turn", "Miami", "Mia, pass the cup", "someone", "?!"],
     },
     "de": {
         53: ["dreiundfünfzig", "Drei und Fünfzig", "ich habe fünf drei"],
@@ -86,6 +86,7 @@ def test_the_best_of_bad_guesses_is_no_bid():
     assert verdict() is None
 
 
-def test_a_text_that_was_given_up_counts_only_once_it_names_a_number():
+def test_a_text_that_was_given_up_speaks_only_against_a_value():
+    assert judge([("may I have", 0.1, True), ("Mia", 0.8, False)], lexicon("en")) is None
     assert judge([("53", 0.1, True), ("I have", 0.8, False)], lexicon("en")) == 53
     assert judge([("53", 0.1, True), ("83", 0.1, False)], lexicon("en")) == "unsure"
