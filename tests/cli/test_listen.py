@@ -142,7 +142,7 @@ def test_listen_and_serve_take_the_models_folder(tmp_path, capfd, fetched, monke
 
     monkeypatch.setattr("companion.cli.serve.run", serve)
     run(capfd, "--model", tmp_path, recorded(tmp_path / "a.wav"))
-    table = ["--camera", "none", "--pins", "none", "--host", "127.0.0.1", "--port", "0"]
+    table = ["--camera", "none", "--pins", "none", "--host", "127.0.0.1", "--port", "0", "--secure-port", "0"]
     main(["serve", *table, "--data", str(tmp_path / "data"), "--model", str(tmp_path)])
     assert fetched == [tmp_path, tmp_path]
 

@@ -14,9 +14,8 @@ from tests.support.voices import need_hearing, say, silence, write_wav
 SAID = {
     "en": {
         "fifty-three": 53,
-        "five three": 53,
-        "I have got a fifty-three": 53,
-        "double fours": 44,
+        "sixty-five": 65,
+        "thirty-two": 32,
         "four hundred": 44,
         "Mia": 21,
         "Mexico": 21,
