@@ -22,7 +22,7 @@ class Listener:
 
     def step(self, sound: bytes, tag: int, language: str) -> list[Heard]:
         """Takes the next stretch. The tag 0 means that no bid is due; no sound with that tag marks a gap or the end."""
-        samples = np.frombuffer(sound, "<i2", len(sound) // 2).astype(np.float32) / 32768
+        samples = (np.frombuffer(sound, "<i2", len(sound) // 2) / 32768).astype(np.float32)
         words, heard = lexicon(language), []
         for utterance in self._finder.step(samples, tag):
             if verdict := judge(self._guess(utterance.sound, words), words):

@@ -37,7 +37,7 @@ def model(monkeypatch):
 
 @pytest.mark.parametrize("language", SAID)
 def test_mia_listen_hears_the_bids_and_nothing_else(tmp_path, capsys, language):
-    sound = np.concatenate([part for phrase in SAID[language] for part in (say(phrase, language), silence(1.5))])
+    sound = np.concatenate([part for phrase in SAID[language] for part in (silence(1.5), say(phrase, language))])
     assert main(["listen", "--json", "--language", language, str(write_wav(tmp_path / "bids.wav", sound))]) == 0
     heard = [json.loads(line)["bid"] for line in capsys.readouterr().out.splitlines()]
     assert list(filter(None, heard)) == list(filter(None, SAID[language].values()))
