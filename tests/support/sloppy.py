@@ -48,8 +48,8 @@ SPARE_TAPS = 4  # past which a round counts as not mended at all
 ROUNDS_A_GAME = 25  # where nobody is ever out
 ONE_TAP = {"bids": "spoken", "lifts": "seen", "reveal": True}
 NO_TAP = {**ONE_TAP, "bids": "heard"}
-# The share of bids that the listener hears rightly, and as another value; see docs/hearing.md.
-HEARD_RIGHTLY, MISHEARD = 0.85, 0.01
+# The share of bids that the listener hears rightly, and as another value, by the room; see docs/hearing.md.
+EARS = {"quiet": (0.878, 0.009), "loud": (0.746, 0.005)}
 # The rules, and whether the Pi has a seat.
 TABLES = {
     **{preset: (preset, False) for preset in PRESETS},
@@ -68,10 +68,11 @@ FAILURES = ("wrong, unasked", "clean, but asked", "accused", "too many taps", "n
 
 
 class SloppyTable:
-    def __init__(self, store, rules, has_pi, seed, sloppiness=1):
+    def __init__(self, store, rules, has_pi, seed, sloppiness=1, room="quiet"):
         """`sloppiness` multiplies the rate of every slip."""
         self.rng, self.typed, self.rules = random.Random(seed), rules, parse_rules(rules)
         self.has_pi, self.sloppiness, self.spoken = has_pi, sloppiness, self.rules.rolls_pass_the_turn
+        self.heard_rightly, self.misheard = EARS[room]
         self.counts, self.store, self.table = Counter(), store, Table(store)
         self.rig = Rig(self.table, Clock())
         self.pi = PiPlayer(self, b"%d" % seed, self.rig.clock)
@@ -268,15 +269,15 @@ class SloppyTable:
     def _say(self, value):
         """A table that attends to the page overrides a misheard bid; any other only once it is stuck."""
         luck, view = self.rng.random(), self.table.view
-        if luck < MISHEARD:
+        if luck < self.misheard:
             self.marks.add("misheard")
             self.due += WITH_A_VALUE
             value = self.rng.choice([other for other in self.rules.ranking if other != value])
-        if view.listens and luck < MISHEARD + HEARD_RIGHTLY:
+        if view.listens and luck < self.misheard + self.heard_rightly:
             self.table.remark(do.Heard(value, view.listens))
             if self.table.view.bid == value:
                 self.literal.press("bid", value)
-            if luck < MISHEARD and (self.attentive or "roll" not in self.table.view.actions):
+            if luck < self.misheard and (self.attentive or "roll" not in self.table.view.actions):
                 self._mend()
 
     def _stand(self):
