@@ -4,11 +4,12 @@ from contextlib import ExitStack
 import pytest
 
 from tests.browser import driver
+from tests.support.browsers import CHROMIUM
 
 
 @pytest.fixture(scope="package")
 def browser():
-    if driver.CHROMIUM is None:
+    if CHROMIUM is None:
         if os.environ.get("CI") == "true":
             pytest.fail("CI must run the browser tests, but Chromium is not on PATH")
         pytest.skip("Chromium is not on PATH, so the page is not tested")

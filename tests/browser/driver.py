@@ -1,15 +1,14 @@
 """A table on a port of its own, and Chromium looking at it under a name that is not localhost."""
 
 import json
-import shutil
 from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from companion.app import Options, Service
+from tests.support.browsers import HOST, launch
 
-HOST = "table.test"  # localhost is a secure context, which would hide what a bar's Wi-Fi lacks
 SIZES = {
     "tablet": (1024, 768),
     "upright": (768, 1024),
@@ -17,7 +16,6 @@ SIZES = {
     "sideways": (844, 340),
     "tv": (1920, 1080),
 }
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 LONGEST_REST = 1300  # milliseconds for which the page's controls may ignore a tap
 
 expect.set_options(timeout=15_000)
@@ -29,11 +27,6 @@ def chromium():
         browser = launch(playwright.chromium)
         yield browser
         browser.close()
-
-
-def launch(browser_type, *flags):
-    rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1"
-    return browser_type.launch(executable_path=CHROMIUM, args=[rules, "--no-proxy-server", "--disable-gpu", *flags])
 
 
 def name_the_host(data):

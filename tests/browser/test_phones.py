@@ -9,8 +9,8 @@ from companion import guests
 from companion.archive.tonight import Evening
 from tests.browser.driver import HOST, Box, as_a_stranger, serve
 from tests.browser.looks import flaws
-from tests.browser.phones import camera_phone, film_start, pass_the_warning, scanned
 from tests.browser.test_caller import LISTEN, said
+from tests.support.browsers import camera_phone, film_start, pass_the_warning, scanned
 from tests.support.tables import Follower, notices
 
 

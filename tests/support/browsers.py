@@ -1,6 +1,7 @@
-"""A phone that scans a code, with a film for its camera."""
+"""Chromium; and a phone in it that scans a code, with a film for its camera."""
 
 import itertools
+import shutil
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
@@ -8,17 +9,23 @@ import cv2
 import pytest
 from playwright.sync_api import Error
 
-from tests.browser import driver
 from tests.support.tables import FILMS
 from vision.films import Film
 
+HOST = "table.test"  # localhost is a secure context, which would hide what a bar's Wi-Fi lacks
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 LEAD_IN = 5  # seconds of the film's still beginning, for the table to take the camera up
+
+
+def launch(browser_type, *flags):
+    rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1"
+    return browser_type.launch(executable_path=CHROMIUM, args=[rules, "--no-proxy-server", "--disable-gpu", *flags])
 
 
 def scanned(service, code):
     """What the code says, under a name that is not localhost."""
     address = urlsplit(service.app.test_client().get("/api/codes").json[code])
-    return address._replace(netloc=f"{driver.HOST}:{address.port}")
+    return address._replace(netloc=f"{HOST}:{address.port}")
 
 
 def film_start(film, seconds):
@@ -34,9 +41,9 @@ def camera_phone(browser_type, pictures, folder):
         for picture in pictures:
             file.write(b"FRAME\n" + cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420).tobytes())
     flags = "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"
-    browser = driver.launch(browser_type, *flags, f"--use-file-for-fake-video-capture={film}")
+    browser = launch(browser_type, *flags, f"--use-file-for-fake-video-capture={film}")
     try:
-        yield browser.new_page(viewport=dict(zip(("width", "height"), driver.SIZES["phone"], strict=True)), locale="en")
+        yield browser.new_page(viewport={"width": 390, "height": 844}, locale="en")
     finally:
         browser.close()
         film.unlink()
