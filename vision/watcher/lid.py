@@ -61,9 +61,10 @@ class Lid:
         self._clear_at = math.inf  # since when the dice have lain open with nothing near
         self._is_off = self._is_shown = False
 
-    def watch(self, shot: Shot, dice: Sequence[Face], now: float) -> list[Sighting]:
+    def watch(self, shot: Shot, dice: Sequence[Face], now: float, *, at_rest: bool) -> list[Sighting]:
+        """Only dice that are known to be `at_rest` count as untouched."""
         opening = self._opening(shot, dice)
-        if opening != "off" or not self._outline.is_clear(shot, dice) or self._has_dimmed(shot, dice):
+        if not (at_rest and opening == "off" and self._outline.is_clear(shot, dice)) or self._has_dimmed(shot, dice):
             self._clear_at = math.inf
         elif self._clear_at > now or now - self._lit_at > UNSEEN:
             self._clear_at = now

@@ -33,12 +33,12 @@ class Reporter:
 
     def lying(self, shot: Shot, dice: Sequence[Face], now: float) -> None:
         if self._lid:
-            self._sightings += self._lid.watch(shot, dice, now)
+            self._sightings += self._lid.watch(shot, dice, now, at_rest=True)
 
     def stirring(self, motion: Motion, shot: Shot, now: float) -> None:
-        """Taking the lid off may jog the dice."""
-        if motion.is_in_place() and not self.is_away:
-            self.lying(shot, motion.places, now)
+        """Taking the lid off may jog the dice. Only dice that were read can be seen to do no more than that."""
+        if self._lid and motion.is_in_place() and not self.is_away:
+            self._sightings += self._lid.watch(shot, motion.places, now, at_rest=motion.origin.is_pair)
 
     def moving(self, motion: Motion, now: float) -> None:
         if motion.is_away(now) and not self.is_away:

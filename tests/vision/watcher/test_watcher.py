@@ -203,6 +203,14 @@ def test_dice_that_were_out_of_sight_must_lie_open_afresh(slides):
     assert slides.hold(OPEN, 1) == [(Shown, None)]
 
 
+def test_unreadable_dice_are_not_shown_while_something_stirs(slides):
+    slides.hold(NO_CUP)
+    slides.refuse("unclear")
+    slides.hold(ELSEWHERE, 1)
+    lying_open = replace(ELSEWHERE, cup="open")
+    assert slides.play([lying_open, shifted(lying_open, 1, 1), shifted(lying_open, 2, 0)] * RATE) == []
+
+
 def test_unreadable_dice_are_shown_too(slides):
     slides.hold(NO_CUP)
     slides.refuse("unclear")
