@@ -51,7 +51,7 @@ class Patch:
         middle = cv2.GaussianBlur(cv2.cvtColor(self._face, cv2.COLOR_BGR2GRAY), (9, 9), 0)[MIDDLE, MIDDLE]
         x, y = (MIDDLE.start + offset for offset in cv2.minMaxLoc(middle)[2])
         rays = cv2.warpPolar(self._face, (BEYOND.stop, RAYS), (x, y), BEYOND.stop, cv2.INTER_LINEAR).astype(np.float32)
-        profile = np.median(rays, axis=0)  # by radius and colour; a glint lies on one side only, and drops out
+        profile = np.sort(rays, axis=0)[RAYS // 2]  # by radius and colour; a glint on one side drops out
         spot, ring, body = profile[SPOT].min(axis=0), profile[RING].max(axis=0), profile[BEYOND].max(axis=0)
         is_dark_spot = middle[3:5, 3:5].mean() < body.mean()
         return bool(is_dark_spot and ((ring - body) / (np.abs(ring - spot) + NOISE)).max() > LENS_RIM)

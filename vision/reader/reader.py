@@ -16,14 +16,15 @@ LONGEST = 1280  # pixels; a larger picture is shrunk first
 DARK = 30  # grey level
 
 
-def read(frame: Pixels, axis: complex | None = None) -> Reading:
+def read(frame: Pixels, axis: complex | None = None, size: float | None = None) -> Reading:
     """Takes a BGR picture of any size, and keeps nothing from one call to the next.
 
-    `axis` is the point straight above the lens, for a picture from a box whose LEDs don't show it.
+    `axis` is the point straight above the lens, for a picture from a box whose LEDs don't show it. `size` is
+    the pixels across a die in earlier pictures, which spares the search for much larger and smaller ones.
     """
     scale = min(1, LONGEST / max(frame.shape))
     picture = fitted(frame, LONGEST) if scale < 1 else frame
-    dice, doubts = search(picture)
+    dice, doubts = search(picture, size and size * scale)
     if not dice and not doubts:
         return _without_dice(picture)
     patches = {die: Patch(picture, die.place) for die in dice}

@@ -10,9 +10,12 @@ from vision.reader.networks import VERDICTS, Floats, Pixels, Place, Pose, find, 
 from vision.reader.pips import MARGIN, margin
 
 USUAL, COARSE, CLOSER, FINE = 128, 48, 224, 384  # pixels: the longer sides of the copies that the finder searches
+SIDES = USUAL, 160, CLOSER, FINE  # the same, to choose from for dice of a known size
+WELL_SEEN = 12.2  # pixels across a die on such a copy
 # Shares of the picture's longer side. Beside a tiny die the closer search could miss one; beside the others, the usual.
 TINY, SMALL, LARGE = 1 / 18, 1 / 10.5, 1 / 5
 MOST_PLACES, MOST_FAINT = 40, 10  # in one picture; a patterned cloth has faint ones without end
+MOST_TRIES = 2  # at one die
 
 # The finder's probabilities.
 WORTH_A_LOOK = 0.08  # so low, since a die that is overlooked could leave a false pair
@@ -26,6 +29,7 @@ DISMISSAL = 0.4, 0.9  # of "nothing", to overrule a finder that is unsure, and o
 PLAIN = 0.9  # needs no further look, if the pips show clearly
 SURE = 0.8  # the mean of four looks
 FAIRLY_SURE = 0.65  # will do if the pips show clearly, and are too many to be a part of something else
+HOPELESS = 0.1  # is worth no further look
 CLEAR_MARGIN = 0.7  # from which pips show clearly
 
 CENTRED = 0.25  # die sides between the finder's place and the judge's, up to which one look will do
@@ -35,6 +39,8 @@ APART = 0.7  # die sides between two centres; less, and it is the same die
 SIDE_FACE = 0.62  # die sides from the middle of a die, within which its own sides appear
 SAME_PLACE = 0.3  # die sides between two of the finder's places, and the logarithm of their sizes' ratio
 SIGNS_OF_A_DIE = (1, 2, 3, 4, 5, 6, "numerals", "glare")  # the verdicts that count where the finder sees little
+IS_A_SIGN = np.array([verdict in SIGNS_OF_A_DIE for verdict in VERDICTS[1:]])
+NOTHING_OR_A_FACE = slice(0, 7)  # of VERDICTS
 NOTHING, COCKED = VERDICTS.index("nothing"), VERDICTS.index("cocked")
 
 
@@ -58,16 +64,18 @@ class Doubt:
         return self.probabilities[VERDICTS.index(verdict)]
 
 
-def search(picture: Pixels) -> tuple[list[Die], list[Doubt]]:
+def search(picture: Pixels, size: float | None = None) -> tuple[list[Die], list[Doubt]]:
     dice: list[Die] = []
     doubts: list[Doubt] = []
     tried: list[tuple[float, Place]] = []
     weakest = 1.0  # the finder's lowest probability for any of the dice
-    for found, place in _places(picture, dice, doubts):
+    for found, place in _places_of_size(picture, size, dice) if size else _places(picture, dice, doubts):
         if not _has_room(place, dice, SIZE_RATIO if found > LIKELY else SIZE_RATIO_IF_UNSURE):
             continue
         # A die too large for one copy is faint there, and gets a second hearing if another shows it well.
         if any(_is_same(place, old) and not (before < FAINT and found > DISTINCT) for before, old in tried):
+            continue
+        if sum(overlap(place, doubt.place) for doubt in doubts) >= MOST_TRIES:
             continue
         if len(tried) >= (MOST_FAINT if found < FAINT else MOST_PLACES):
             if found > LIKELY:
@@ -80,7 +88,7 @@ def search(picture: Pixels) -> tuple[list[Die], list[Doubt]]:
                 weakest = min(weakest, found)
             case Doubt() as doubt:
                 doubts.append(doubt)
-    match _die_with_these_for_pips(picture, dice, weakest):
+    match None if size else _die_with_these_for_pips(picture, dice, weakest):
         case Die() as larger if larger.pips >= len(dice):
             dice = [larger]
         case Doubt() as doubt if 1 - doubt.of("nothing") > PLAIN:
@@ -92,8 +100,8 @@ def _places(picture: Pixels, dice: list[Die], doubts: list[Doubt]) -> Iterator[t
     """Goes on to larger dice and to smaller ones, unless two found meanwhile are of the usual size."""
 
     def sizes() -> list[float]:
-        blurred = [doubt.place for doubt in doubts if doubt.of("moving") > PLAIN]
-        return [place.size / max(picture.shape) for place in [*(die.place for die in dice), *blurred]]
+        unread = [doubt.place.size / max(picture.shape) for doubt in doubts if 1 - doubt.of("nothing") > PLAIN]
+        return [die.place.size / max(picture.shape) for die in dice] + [size for size in unread if size <= LARGE]
 
     yield from find(picture, USUAL, WORTH_A_LOOK)
     if max(sizes(), default=1) > LARGE:
@@ -102,6 +110,18 @@ def _places(picture: Pixels, dice: list[Die], doubts: list[Doubt]) -> Iterator[t
         yield from find(picture, FINE, FAINT / 2)
     elif min(sizes()) < SMALL or len(sizes()) == 1:
         yield from find(picture, CLOSER, FAINT / 2)
+
+
+def _places_of_size(picture: Pixels, size: float, dice: list[Die]) -> Iterator[tuple[float, Place]]:
+    """From the copy that suits dice of this size, and from a closer one if that shows only one of them."""
+    sides = [side for side in SIDES if side * size >= WELL_SEEN * max(picture.shape)] or [FINE]
+    for side in sides[:2]:
+        for found, place in find(picture, side, WORTH_A_LOOK):
+            ratio = SIZE_RATIO if found > LIKELY else SIZE_RATIO_IF_UNSURE
+            if 1 / ratio < place.size / size < ratio:
+                yield found, place
+        if len(dice) != 1:
+            return
 
 
 def _die_with_these_for_pips(picture: Pixels, dice: list[Die], weakest: float) -> Die | Doubt | None:
@@ -154,11 +174,13 @@ def _examine(picture: Pixels, place: Place, found: float) -> Die | Doubt | None:
         probabilities, better = judge(picture, place)
         if probabilities[NOTHING] > (1 + dismissal) / 2:
             return None
+        if found < FAINT and probabilities[1:][IS_A_SIGN].sum() < HOPELESS:
+            return None
         is_plain = probabilities.max() > PLAIN and abs(better.at - place.at) < CENTRED * place.size
         place = better
         if is_plain and found >= FAINT and (die := _borne_out(picture, place, probabilities, CLEAR_MARGIN)):
             return die
-    if is_plain and not isinstance(VERDICTS[probabilities.argmax()], int):  # a trouble, which no further look will mend
+    if probabilities[NOTHING_OR_A_FACE].max() < HOPELESS:  # a trouble, which no further look will mend
         return _decide(picture, place, probabilities, found, dismissal)
     looks = []
     for _ in range(4):

@@ -13,7 +13,7 @@ from vision.watcher.frames import CELLS, LEAST_DIE, Shot
 # In seconds
 STILL = 0.19  # after which a still picture is read, however little is new in it
 GLANCE = 0.3  # after which a picture is read that is only partly calm, as with a hand in it or a wobbling camera
-PATIENCE = 2.5  # between readings of a picture that never calms
+PATIENCE = 2.5  # between readings of a picture that never calms, though nothing large moves in it
 
 # Shares of detail
 CALM = 0.04  # what changed in the last frame, of all that is new since the last reading
@@ -26,7 +26,7 @@ class Activity:
     """Measures how much changes from frame to frame, and how much is new since the last reading."""
 
     def __init__(self, shot: Shot, now: float) -> None:
-        self.shot = shot  # the newest
+        self.shot = self._before = shot  # the newest two
         self.jumps = 0  # frames in which much changed
         self._known = shot  # the last that needs no further reading
         self._change = np.zeros(CELLS[::-1], np.float32)
@@ -35,7 +35,7 @@ class Activity:
         self._is_unread = True
 
     def follow(self, shot: Shot, now: float) -> None:
-        self._change, self.shot = shot.change_from(self.shot), shot
+        self._change, self._before, self.shot = shot.change_from(self.shot), self.shot, shot
         change = float(self._change.sum())
         self._most = max(self._most, change)
         if change > shot.trace:
@@ -50,7 +50,8 @@ class Activity:
 
     def has_calmed(self, bare: Sequence[Shot], now: float) -> bool:
         """What the `bare` window showed as well is not new."""
-        if self._is_unread and (now - self._moved_at >= STILL or now - self._read_at >= PATIENCE):
+        is_overdue = now - self._read_at >= PATIENCE and self.shot.has_shapes_of(self._before)
+        if self._is_unread and (now - self._moved_at >= STILL or is_overdue):
             return True
         new = self.shot.gain_over(self._known, *bare)
         total = new.sum()

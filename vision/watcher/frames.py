@@ -1,5 +1,6 @@
 """Cheap measures of a frame, which spare the watcher from reading every one."""
 
+import math
 from functools import cached_property, lru_cache
 
 import cv2
@@ -26,6 +27,7 @@ PHOTO_QUALITY = 75  # of 100
 
 # In grey levels
 BLACK, DAYLIT, BLOWN = 30, 80, 250
+GRAIN = 5  # by which noise changes the mean of 16 pixels
 SHADOW = 24  # added before the logarithm, so that noise in the dark doesn't count as contrast
 LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + SHADOW)
 
@@ -38,12 +40,13 @@ TRACE_SHARE = 0.002  # of a picture's own detail, likewise
 
 FLICKER = 1.25  # the factor by which the whole picture's brightness may swing
 EVEN = 0.035  # share by which levels deviate; the LEDs shade a cup more than this, but don't reach the ceiling
-DARKEST = 15  # per cent of the window that dice or a hand may shade
+DARKEST = 0.15  # share of the window that dice or a hand may shade
 ROOM_OVER_CUP = 2  # the factor by which a lit room is brighter than the inside of the cup
 FAINT_EDGE, SHARP_EDGE = 3, 9  # grey levels
 SHARP_EDGE_SHARE = 0.15  # of the cup's own level, on top of that
 BUSY = 0.2  # share of a bare window near an edge, beyond which dice could hide among them
 HALF_AN_OUTLINE = 0.011  # of one die, as a share of the cup's floor
+SAME_SHAPES = 0.9  # the correlation of two coarse copies
 UNLIKE, MUCH = 0.15, 0.4  # a contrast between two pictures, and a share of the window
 
 
@@ -77,14 +80,17 @@ class Shot:
     @cached_property
     def contrast(self) -> Levels:
         """Each pixel against its surroundings. Edges and pips show in it; exposure and the room's light don't."""
-        levels = cv2.LUT(self.small, LOG_LEVELS)
-        contrast = cv2.GaussianBlur(levels, (3, 3), 0) - cv2.blur(levels, (7, 7))
-        return np.asarray(cv2.copyTo(contrast, self.window_mask(SMALL)) if self.window else contrast, np.float32)
+        return self.contrast_of(self.small)
+
+    @cached_property
+    def detail(self) -> Levels:
+        """For each cell."""
+        return _detail(np.abs(self.contrast))
 
     @cached_property
     def trace(self) -> float:
         """The most detail that can come or go in this picture without anything having moved."""
-        return TRACE + TRACE_SHARE * float(_detail(np.abs(self.contrast)).sum())
+        return TRACE + TRACE_SHARE * float(self.detail.sum())
 
     def change_from(self, other: "Shot") -> Levels:
         """The detail that has come or gone, for each cell."""
@@ -100,6 +106,14 @@ class Shot:
     def differs(self, other: "Shot") -> bool:
         return bool(self.change_from(other).sum() > self.trace)
 
+    def repeats(self, other: "Shot") -> bool:
+        """No part of the picture is lighter or darker than noise would make it."""
+        return self.frame.shape == other.frame.shape and cv2.norm(self.quarter, other.quarter, cv2.NORM_INF) <= GRAIN
+
+    def has_shapes_of(self, other: "Shot") -> bool:
+        """Everything as large as a die is where it was, whatever the focus and the exposure."""
+        return correlation(self._shapes, other._shapes) > SAME_SHAPES
+
     def window_mask(self, size: tuple[int, int]) -> Frame:
         """For a copy of this width and height."""
         return _stretched_disc((self.height, self.width), self.window or EVERYTHING, size)
@@ -110,13 +124,14 @@ class Shot:
             return None
         return complex(self.window[0] * self.width, self.window[1] * self.height)
 
-    def is_black(self) -> bool:
-        return bool(self._inside.max() < BLACK)
+    def is_blind(self) -> bool:
+        """The camera sees nothing at all: the lights are out, or it is dazzled, or it sends a plain picture."""
+        return bool(self._inside.max() < BLACK or np.mean(self.small >= BLOWN) > MUCH or self.detail.sum() < TRACE)
 
     def shows_room(self, cup: "Shot | None") -> bool:
         """Light from the room fills the window: it is bright, and either even or far brighter than the cup was."""
-        low = np.percentile(self._inside, DARKEST)
-        is_brighter = cup is not None and low > ROOM_OVER_CUP * np.median(cup._inside)
+        low = quantile(self._inside, DARKEST)
+        is_brighter = cup is not None and low > ROOM_OVER_CUP * quantile(cup._inside)
         return bool(low > DAYLIT and (is_brighter or _unevenness(self._inside) < EVEN))
 
     def shows_same_cup(self, other: "Shot") -> bool:
@@ -125,7 +140,7 @@ class Shot:
         if self._inside.shape != other._inside.shape or shading < EVEN:
             return False
         gains = (self._inside + 1) / (other._inside + 1)
-        return bool(1 / FLICKER < np.median(gains) < FLICKER and _unevenness(gains) < shading)
+        return bool(1 / FLICKER < quantile(gains) < FLICKER and _unevenness(gains) < shading)
 
     def adds_no_edge_to(self, bare: "Shot") -> bool:
         """Inside the cup, no edge has joined those of the bare window, such as the camera's own reflection."""
@@ -133,14 +148,14 @@ class Shot:
             return False
         inside = inside_cup(self.half.shape, self.window) > 0
         known = cv2.dilate(np.asarray(bare._edges > FAINT_EDGE, np.uint8), np.ones((5, 5), np.uint8))[inside] > 0
-        sharp = self._edges[inside] > SHARP_EDGE + SHARP_EDGE_SHARE * np.median(self._inside)
+        sharp = self._edges[inside] > SHARP_EDGE + SHARP_EDGE_SHARE * quantile(self._inside)
         return bool(known.size and known.mean() < BUSY and (sharp & ~known).mean() < HALF_AN_OUTLINE)
 
     def is_unlike(self, other: "Shot") -> bool:
         """Much of the window is shaded otherwise, whatever the exposure. Dice alone cover too little for that."""
         one, two = (cv2.LUT(cv2.resize(shot.small, COARSE), LOG_LEVELS) for shot in (self, other))
         gaps = (one - two)[disc(one.shape, MIDDLE) > 0]
-        return bool(np.mean(np.abs(gaps - np.median(gaps)) > UNLIKE) > MUCH)
+        return bool(np.mean(np.abs(gaps - quantile(gaps)) > UNLIKE) > MUCH)
 
     def photo(self) -> bytes:
         picture = self.picture
@@ -149,6 +164,17 @@ class Shot:
             picture = picture[top : top + max(height, 1), left : left + max(width, 1)]
         scale = min(PHOTO_HEIGHT / picture.shape[0], 1)
         return jpeg(cv2.resize(picture, (max(round(picture.shape[1] * scale), 1), round(picture.shape[0] * scale))))
+
+    def contrast_of(self, copy: Frame) -> Levels:
+        """Within the window, for a grey copy of any size."""
+        levels = cv2.LUT(copy, LOG_LEVELS)
+        contrast = cv2.GaussianBlur(levels, (3, 3), 0) - cv2.blur(levels, (7, 7))
+        mask = self.window and self.window_mask((copy.shape[1], copy.shape[0]))
+        return np.asarray(contrast if mask is None else cv2.copyTo(contrast, mask), np.float32)
+
+    @cached_property
+    def _shapes(self) -> Levels:
+        return self.contrast_of(_halved(_halved(self.small)))
 
     @cached_property
     def _edges(self) -> Frame:
@@ -162,6 +188,20 @@ class Shot:
         levels = _halved(self.quarter)
         inside = levels[inside_cup(levels.shape, self.window) > 0]
         return np.asarray(inside if inside.size else levels.ravel(), np.float32)
+
+
+def quantile(values: MatLike, share: float = 0.5) -> float:
+    """Several times faster than numpy's on so few values, and loads no module at its first call."""
+    return float(np.sort(values, axis=None)[int(values.size * share)]) if values.size else 0
+
+
+def centred(levels: Levels) -> Levels:
+    return levels - np.float32(levels.sum() / levels.size)
+
+
+def correlation(one: Levels, other: Levels) -> float:
+    one, other = centred(one), centred(other)
+    return float(np.vdot(one, other)) / (math.sqrt(float(np.vdot(one, one)) * float(np.vdot(other, other))) + 1e-3)
 
 
 def jpeg(picture: MatLike) -> bytes:
@@ -202,5 +242,5 @@ def _detail(contrast: MatLike) -> Levels:
 
 def _unevenness(levels: Levels) -> float:
     """The median deviation as a share of the median, which dice and scratches are too small to sway."""
-    middle = np.median(levels)
-    return float(np.median(np.abs(levels - middle)) / (middle + 1))
+    middle = quantile(levels)
+    return quantile(np.abs(levels - middle)) / (middle + 1)

@@ -11,8 +11,7 @@ EXACT = 0.25  # die sizes
 EXACT_TURN = 4  # degrees
 NUDGE = 0.4  # die sizes
 NUDGE_TURN = 15  # degrees
-PLAY = 0.2  # die sizes by which the gap between two dice may change in a cup that is carried with care
-PLAY_TURN = 12  # degrees by which a die may turn against the pair, likewise
+PLAY = 0.35  # die sizes by which the gap between two dice may change in a cup that is carried with care
 UNREAD = 0  # in place of the pips, for something that may be a die
 
 
@@ -60,7 +59,7 @@ def _same_pair(old: Sequence[Face], new: Sequence[Face]) -> bool:
     return (
         [face.pips for face in old] == [face.pips for face in new]
         and abs(abs(after) - abs(before)) <= PLAY
-        and all(_turn(now.angle - then.angle - twist) <= PLAY_TURN for then, now in zip(old, new, strict=True))
+        and all(_turn(now.angle - then.angle - twist) <= NUDGE_TURN for then, now in zip(old, new, strict=True))
     )
 
 

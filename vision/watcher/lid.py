@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Literal
 
 import cv2
@@ -9,7 +10,7 @@ import numpy as np
 
 from vision.messages import Opened, Shown, Sighting, Uncovered
 from vision.reading import Face
-from vision.watcher.frames import Levels, Mask, Shot
+from vision.watcher.frames import Levels, Mask, Shot, quantile
 from vision.watcher.layouts import mean_size
 from vision.watcher.outline import Outline, middle_of_rim
 
@@ -34,6 +35,7 @@ MOUTH = 1.15  # the radius of the cup's far end, at its smallest
 IN_SIGHT = 0.15  # that the dice must leave free
 ALL_LIT = 0.8  # of that; a flap or a tipped cup lights half at most
 
+WHOLE = 0.2  # the share of a row or a column that may fall short of its gain
 AS_BRIGHT = 0.7  # as the rest of the picture, is an open mouth; light that leaks into a cup is dimmer than the room
 DIMMED = 0.6  # the room's gain as a share of the dice's, under which its lights have gone out; party lights swing less
 
@@ -47,15 +49,9 @@ class Lid:
     def __init__(
         self, closed: Shot, dice: Sequence[Face], bare: Sequence[Shot], opened_at: float | None = None
     ) -> None:
-        self._closed, self._bare = _cells(closed), bare
-        self._die_size = mean_size(dice) / CELL
-        on_dice = self._near(dice, CORNERS)
-        cup = self._dark_around(dice) & (closed.window_mask(on_dice.shape[::-1]) > 0)
-        self._inside = cup & ~on_dice
-        middle = middle_of_rim(closed, dice) or _middle_of(cup)
-        centre, radius = (int(middle.real / CELL), int(middle.imag / CELL)), round(MOUTH * self._die_size)
-        self._mouth = cv2.circle(np.zeros(cup.shape, np.uint8), centre, radius, (1,), -1) > 0
-        self._outline = Outline(closed, dice, middle, bare)
+        self._shot, self._dice, self._bare = closed, dice, bare
+        self._closed, self._die_size = _cells(closed), mean_size(dice) / CELL
+        self._seen: tuple[Shot, Opening, bool] = closed, "closed", False  # the last shot, and if the dice lay open
         self._opened_at = opened_at
         self._lit_at = -math.inf
         self._clear_at = math.inf  # since when the dice have lain open with nothing near
@@ -63,8 +59,12 @@ class Lid:
 
     def watch(self, shot: Shot, dice: Sequence[Face], now: float, *, at_rest: bool) -> list[Sighting]:
         """Only dice that are known to be `at_rest` count as untouched."""
-        opening = self._opening(shot, dice)
-        if not (at_rest and opening == "off" and self._outline.is_clear(shot, dice)) or self._has_dimmed(shot, dice):
+        if shot is not self._seen[0]:
+            opening = self._opening(shot, dice)
+            lie_open = opening == "off" and self._outline.is_clear(shot, dice) and not self._has_dimmed(shot, dice)
+            self._seen = shot, opening, lie_open
+        _, opening, lie_open = self._seen
+        if not (at_rest and lie_open):
             self._clear_at = math.inf
         elif self._clear_at > now or now - self._lit_at > UNSEEN:
             self._clear_at = now
@@ -83,7 +83,7 @@ class Lid:
             return [Opened(seconds)]
         return []
 
-    def after_move(self, shot: Shot, dice: Sequence[Face], hidden_at: float | None, was_away: bool) -> "Lid":
+    def after_move(self, shot: Shot, dice: Sequence[Face], hidden_at: float | None, have_left: bool) -> "Lid":
         """The lid to watch once the same roll is at rest again. Light that a pushed cup lets in is no opening."""
         opening = self._opening(shot, dice)
         if opening == "off" and self._outline.is_clear(shot, dice):
@@ -92,7 +92,7 @@ class Lid:
             return Lid(shot, dice, self._bare, hidden_at if self._opened_at is None else self._opened_at)
         if opening == "closed":
             return Lid(shot, dice, self._bare, self._opened_at)
-        return Lid(shot, dice, self._bare) if was_away and not self._is_off else self
+        return Lid(shot, dice, self._bare) if have_left and not self._is_off else self
 
     def _opening(self, shot: Shot, dice: Sequence[Face]) -> Opening:
         cells = _cells(shot)
@@ -102,10 +102,10 @@ class Lid:
         if self._outline.is_gone(shot, dice) and (self._is_off or self._outline.is_clear(shot, dice)):
             return "off"
         # A change of exposure shows in the dice, or in the rest of the picture where the dice are blown out.
-        closed = self._closed * max(self._gains(cells, dice))
+        closed = self._closed * np.maximum(max(self._gains(cells, dice)), self._light(cells))
         mouth = self._mouth & self._inside & ~self._near(dice, CORNERS)
         is_in_sight = np.count_nonzero(mouth) > IN_SIGHT * np.count_nonzero(self._mouth)
-        is_bright = _median(cells[mouth]) > AS_BRIGHT * _median(cells[::3, ::3])
+        is_bright = quantile(cells[mouth]) > AS_BRIGHT * quantile(cells[::3, ::3])
         if is_in_sight and is_bright and np.mean(cells[mouth] > _raised(closed[mouth], LIT)) > ALL_LIT:
             return "off"
         spots = (cells > _raised(closed, PLAINLY_LIT)) & self._inside & ~self._near(dice, SIDES)
@@ -120,12 +120,41 @@ class Lid:
     def _gains(self, cells: Levels, dice: Sequence[Face]) -> tuple[float, float]:
         """The factors by which most of the picture and the dice are brighter than with the cup closed."""
         gains = (cells + 1) / (self._closed + 1)
-        return _median(gains[::3, ::3]), _median(gains[self._near(dice, FACE)])
+        return quantile(gains[::3, ::3]), quantile(gains[self._near(dice, FACE)])
+
+    def _light(self, cells: Levels) -> Levels:
+        """The factor for each cell by which its whole row or column has gained, as in a lamp's bands or shadow."""
+        gains = (cells + 1) / (self._closed + 1)
+        rows, columns = np.sort(gains, axis=1), np.sort(gains, axis=0)
+        return np.maximum.outer(rows[:, int(WHOLE * rows.shape[1])], columns[int(WHOLE * len(columns))])
+
+    # These take a while, so they are left until the roll has been told.
+
+    @cached_property
+    def _inside(self) -> Mask:
+        return self._cup & ~self._near(self._dice, CORNERS)
+
+    @cached_property
+    def _cup(self) -> Mask:
+        return self._dark_around(self._dice) & (self._shot.window_mask(self._closed.shape[::-1]) > 0)
+
+    @cached_property
+    def _middle(self) -> complex:
+        return middle_of_rim(self._shot, self._dice) or _middle_of(self._cup)
+
+    @cached_property
+    def _mouth(self) -> Mask:
+        centre, radius = (int(self._middle.real / CELL), int(self._middle.imag / CELL)), round(MOUTH * self._die_size)
+        return cv2.circle(np.zeros(self._closed.shape, np.uint8), centre, radius, (1,), -1) > 0
+
+    @cached_property
+    def _outline(self) -> Outline:
+        return Outline(self._shot, self._dice, self._middle, self._bare)
 
     def _dark_around(self, dice: Sequence[Face]) -> Mask:
         """The dice and the dark area that they lie in. On a bare sheet of glass, the room around it is brighter."""
         on_dice = self._near(dice, SIDES)
-        beside = np.float32(_median(self._closed[self._near(dice, BESIDE) & ~on_dice]))
+        beside = np.float32(quantile(self._closed[self._near(dice, BESIDE) & ~on_dice]))
         dark = (self._closed <= _raised(np.asarray(beside), WALL)) | on_dice
         _, parts = cv2.connectedComponents(dark.astype(np.uint8), connectivity=4)
         return np.isin(parts, parts[on_dice])
@@ -153,8 +182,3 @@ def _middle_of(area: Mask) -> complex:
 
 def _raised(levels: Levels, by: tuple[float, int]) -> Levels:
     return np.asarray(levels * by[0] + by[1], np.float32)
-
-
-def _median(values: Levels) -> float:
-    """Several times faster than numpy's on so few values."""
-    return float(np.sort(values, axis=None)[values.size // 2]) if values.size else 0

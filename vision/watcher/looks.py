@@ -14,13 +14,14 @@ from vision.watcher.frames import CELLS, LEAST_DIE, Frame, Shot
 from vision.watcher.layouts import UNREAD, distance, mean_size
 from vision.watcher.patches import Patch
 
-Reader = Callable[[Frame, complex | None], Reading]
+Reader = Callable[[Frame, complex | None, float | None], Reading]
 
 NO_DICE = Reading("no-dice", reason="no-dice")
 USUAL_SIZE = 1 / 6  # of a die, as a share of the picture's shorter side, until one has been read
 OTHER_SIZE = 1.12  # the factor by which dice look smaller a centimetre above the glass
 FAR_SIZE, FAR_DETAIL = 0.85, 0.5  # the most that dice in a raised cup keep of their size and their detail
 STIR = 50  # the detail that may change around unreadable dice at rest, as a multiple of what noise changes
+MISSES = 8  # readings in a row without a pair, after which dice of any size are searched for once
 FAINTER = 0.25  # the share of one die's detail that the other has at least
 
 
@@ -67,7 +68,8 @@ class Look:
 
     def seen_again(self, shot: Shot, places: Sequence[Face]) -> "Look":
         """The same dice in another light or place."""
-        return replace(self, shot=shot, patches=tuple(Patch(place, shot) for place in places))
+        reading = replace(self.reading, faces=tuple(places)) if self.is_pair else self.reading
+        return Look(shot, reading, tuple(Patch(place, shot) for place in places), self.photo)
 
 
 class ShotReader:
@@ -78,11 +80,14 @@ class ShotReader:
         self.bare: list[Shot] = []  # the window when it last showed no dice, if it has
         self.die_size: float | None = None  # pixels, when they last lay on the glass
         self._cup: Shot | None = None
+        self._misses = 0
 
     def look(self, shot: Shot) -> Look:
         if self.is_bare(shot):
             return Look(shot, NO_DICE)
-        reading = self._read(shot.picture, shot.axis(self._seen_from))
+        size = self.die_size if self._misses < MISSES else None
+        reading = self._read(shot.picture, shot.axis(self._seen_from), size)
+        self._misses = 0 if reading.status == "ok" or not size else self._misses + 1
         if not reading.faces and (reading.reason in ("no-dice", "dark") or self._shows_no_dice(shot)):
             self.bare = [shot]
             return Look(shot, reading)

@@ -7,7 +7,8 @@ from vision.watcher.activity import Activity
 from vision.watcher.frames import Shot
 from vision.watcher.layouts import EXACT, UNREAD, are_near, is_at, is_unmoved, same_layout
 from vision.watcher.looks import Look
-from vision.watcher.tracks import HIDDEN, Track
+from vision.watcher.tracks import Track
+from vision.watcher.twist import find_twisted
 
 AWAY = 0.1  # seconds before dice count as away; a knock is over sooner
 
@@ -26,7 +27,7 @@ class Motion:
         self.origin = origin
         self._seen_from = seen_from
         self.latest = origin  # the last reading
-        self.hidden_at: float | None = None  # the start of the first long time in which no die was in sight
+        self.hidden_at: float | None = None  # when the dice left, if the window was then seen without them
         self._tracks = [Track(patch) for patch in origin.patches]
         self._left_at: float | None = None  # since when no die has been in its place
         self._activity = Activity(origin.shot, now)
@@ -48,12 +49,6 @@ class Motion:
         elif self._left_at is None:
             self._left_at = now
 
-    def note_unrest(self, shot: Shot, now: float) -> None:
-        """The dice are not at rest in this shot. Dice that are lost but lie still don't count as hidden."""
-        seen_at = max((now if track.lost_at is None else track.lost_at for track in self._tracks), default=now)
-        if self.hidden_at is None and now - seen_at >= HIDDEN and not shot.is_black():
-            self.hidden_at = seen_at
-
     def note(self, look: Look, now: float) -> None:
         """Take note of a reading."""
         self.latest = look
@@ -62,6 +57,8 @@ class Motion:
             return
         for track in self._tracks:
             track.give_up_if_unread(now)
+        if self.hidden_at is None and not look.shot.is_blind():
+            self.hidden_at = self._left_at
         if self._activity.jumps <= 1:
             self._empty_cup, self._activity.jumps = look.shot, 0
 
@@ -77,6 +74,9 @@ class Motion:
 
     def is_in_place(self) -> bool:
         return len(self._tracks) == 2 and not any(track.has_left() for track in self._tracks)
+
+    def have_left(self) -> bool:
+        return self._left_at is not None
 
     def is_away(self, now: float) -> bool:
         return self._left_at is not None and now - self._left_at >= AWAY
@@ -95,10 +95,14 @@ class Motion:
             and look.shot.shows_same_cup(self.origin.shot)
         )
 
-    def followed_into(self, shot: Shot) -> Look | None:
-        """The old pair in its new place, if both dice stayed in sight with the same pips. That takes no reading."""
-        look = self.origin.seen_again(shot, self.places)
-        return look if look.is_pair and all(track.has_only_slid(look) for track in self._tracks) else None
+    def found_in(self, shot: Shot) -> Look | None:
+        """The old pair in its new place, if it only slid or turned with the cup. That takes no reading."""
+        if not self.origin.is_pair:
+            return None
+        if all(track.has_only_slid(shot) for track in self._tracks):
+            return self.origin.seen_again(shot, self.places)
+        places = find_twisted(self.origin.patches, self.origin.shot, shot)
+        return self.origin.seen_again(shot, places) if places else None
 
     def vouches_for(self, look: Look) -> bool:
         """A pair that can't be read just now is the pair that was read before, and nothing says otherwise."""

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.reading import Face
-from vision.watcher.frames import Levels, Shot
+from vision.watcher.frames import Levels, Shot, centred, correlation
 
 # In pixels of a patch
 FACE = 16  # across the face
@@ -35,14 +35,14 @@ class Patch:
 
     def lies_in(self, shot: Shot, place: Face | None = None) -> bool:
         """The die is in its old place or the one given, and no pip has come or gone."""
-        then, now = _centred(self._levels[PIPS]), _centred(_cut(shot, place or self.face, SIDE)[PIPS])
+        then, now = centred(self._levels[PIPS]), centred(_cut(shot, place or self.face, SIDE)[PIPS])
         gain = float(np.vdot(then, now)) / (float(np.vdot(then, then)) + 1)
         return bool(np.abs(now - gain * then).max() < PIP_CHANGE * gain * np.ptp(then))
 
     def drift(self, shot: Shot) -> float:
         """How far its edge has moved, in die sizes. Exact for small movements, and blind to blur."""
         now = _cut(shot, self.face, SIDE)
-        if _correlation(self._levels, now) < ALIKE:
+        if correlation(self._levels, now) < ALIKE:
             return math.inf
         shift, turn = self._offset(now)
         return abs(shift) / FACE + abs(turn) / 2
@@ -52,7 +52,7 @@ class Patch:
         tries = (self._best_match(shot, replace(expected, angle=expected.angle + turn)) for turn in TURNS)
         likeness, found = max(tries, key=lambda match: match[0])
         now = _cut(shot, found, SIDE)
-        if likeness < ALIKE or _correlation(self._levels[PIPS], now[PIPS]) < PIPS_ALIKE:
+        if likeness < ALIKE or correlation(self._levels[PIPS], now[PIPS]) < PIPS_ALIKE:
             return None
         shift, turn = self._offset(now)
         return _moved(found, shift, turn) if abs(shift) < 2 else found
@@ -95,12 +95,3 @@ def _cut(shot: Shot, face: Face, side: int) -> Levels:
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     patch = cv2.warpAffine(source, matrix, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     return np.asarray(cv2.GaussianBlur(patch, (3, 3), 0.7), np.float32)
-
-
-def _centred(levels: Levels) -> Levels:
-    return levels - np.float32(levels.sum() / levels.size)
-
-
-def _correlation(one: Levels, other: Levels) -> float:
-    one, other = _centred(one), _centred(other)
-    return float(np.vdot(one, other)) / (math.sqrt(float(np.vdot(one, one)) * float(np.vdot(other, other))) + 1)

@@ -76,21 +76,23 @@ class Track:
 
     def was_followed(self, look: Look) -> bool:
         """This die did not tumble: it was in sight throughout, and is one of those now at rest."""
-        may_be_lost = HIDDEN if self.is_home or self.place.pips == UNREAD else BLINK
-        if self.lost_at is not None or self._earlier_losses >= may_be_lost:
-            return False
-        return not look.is_pair or any(is_at(self.place, face) for face in look.reading.faces)
+        is_at_rest = not look.is_pair or any(is_at(self.place, face) for face in look.reading.faces)
+        return self._stayed_in_sight() and is_at_rest
 
-    def has_only_slid(self, look: Look) -> bool:
-        return self.was_followed(look) and self.patch.lies_in(look.shot, self.place)
+    def has_only_slid(self, shot: Shot) -> bool:
+        return self._stayed_in_sight() and self.patch.lies_in(shot, self.place)
 
     def shows_same_face(self, earlier: Shot, look: Look) -> bool:
         return (
             self.is_home
             or any(is_at(self.place, face) for face in look.reading.faces)
-            or self.has_only_slid(look)
+            or self.has_only_slid(look.shot)
             or is_untouched(self.patch.face, earlier, look.shot)
         )
+
+    def _stayed_in_sight(self) -> bool:
+        may_be_lost = HIDDEN if self.is_home or self.place.pips == UNREAD else BLINK
+        return self.lost_at is None and self._earlier_losses < may_be_lost
 
     def _expected(self) -> Face:
         """Half its last step further on, so that the search covers both going on and stopping."""

@@ -12,22 +12,17 @@ from dataclasses import dataclass, replace
 from vision import reader
 from vision.messages import CameraSettings, Sighting
 from vision.watcher.frames import Frame, Shot
+from vision.watcher.lens import Lens
 from vision.watcher.looks import NO_DICE, Look, Reader, ShotReader, plain_reading_time
 from vision.watcher.motion import Motion
 from vision.watcher.reporter import Reporter
+from vision.watcher.waits import Waits
 
 # Seconds from a reading to its sighting, in which the dice must stay put
-SHORT_WAIT = 0.05  # for a pair: one more frame
-WOBBLE_WAIT = 0.1  # more, for a pair that wobbles
-LONG_WAIT = 0.3  # for dice that are unreadable, alone, or of another size than before
+WOBBLE_WAIT = 0.1  # for a pair that wobbles
 LONGEST_WAIT = 3.0  # for a blur, which may be a die that spins, and for a cup that seems to be in the air
 
 SECOND_LOOK = 0.15  # seconds after a reading or a sighting, when exposure and focus have caught up
-UNNOTICED = 0.25  # seconds of waiting that hold up no player
-
-# Multiples of the time for a plain reading
-SLOW_READING = 2.5  # the most that a pair in the box takes
-SLOWEST_READING = 4  # what a refusal may take, or a pair with the room in view
 
 # Die sizes by which dice at rest may seem to move
 STEADY = 0.015  # less than a hand trembles
@@ -40,6 +35,7 @@ class Lying:
 
     look: Look
     check_at: float = math.inf  # when to read them once more
+    seen: Shot | None = None  # the last shot in which they were found so
 
 
 @dataclass(frozen=True)
@@ -75,24 +71,33 @@ class Watcher:
 
     def __init__(self, settings: CameraSettings, read: Reader = reader.read, reading_time: float | None = None) -> None:
         self._settings = settings
-        # Some faces take longer to read than others, so every sighting waits as long as the slowest would.
-        plain = plain_reading_time() if reading_time is None else reading_time
-        slowest = SLOWEST_READING * plain
-        self._short_wait = max(SHORT_WAIT, SLOW_READING * plain, min(slowest, UNNOTICED))
-        self._long_wait = max(LONG_WAIT, slowest)
-        self._has_time_to_retry = SECOND_LOOK + slowest <= LONG_WAIT
+        self._waits = Waits(plain_reading_time() if reading_time is None else reading_time)
         self._reader = ShotReader(read, settings.seen_from)
         self._reporter = Reporter(settings.seen_from)
+        self._lens = Lens(settings.window)
         self._state: State | None = None
 
     def step(self, frame: Frame, now: float) -> list[Sighting]:
         """Take the next BGR frame. `now` is in seconds on a monotonic clock."""
-        shot = Shot(frame, self._settings.window)
+        shot = self._lens.shot(frame)
         state = self._state or Moving(Motion(Look(shot, NO_DICE), -math.inf, self._settings.seen_from))
+        self._waits.note_frame(now)
+        if isinstance(state, Lying) and state.seen and now < state.check_at and shot.repeats(state.seen):
+            shot = state.seen  # of which all is known
+        elif mended := self._lens.mended(shot, at_rest=isinstance(state, Lying)):
+            shot = mended
+        else:
+            return []
         if not isinstance(state, Lying):
             self._follow(state.motion, shot, now)
         self._state = self._next(state, shot, now)
         return self._reporter.take()
+
+    def _look(self, shot: Shot, now: float) -> Look:
+        look = self._reader.look(shot)
+        if look.is_pair:
+            self._waits.note_pair(now)
+        return look
 
     def _follow(self, motion: Motion, shot: Shot, now: float) -> None:
         motion.follow(shot, now)
@@ -100,13 +105,15 @@ class Watcher:
 
     def _next(self, state: State, shot: Shot, now: float) -> State:
         match state:
-            case Lying(look) if not look.lies_in(shot):
+            case Lying(look, seen=seen) if shot is not seen and not look.lies_in(shot):
                 motion = Motion(look, now, self._settings.seen_from)
                 self._follow(motion, shot, now)
                 return self._next(Moving(motion), shot, now)
             case Lying(look, check_at):
                 self._reporter.lying(shot, look.places, now)
-                return Lying(self._reporter.check(look, self._reader.look(shot))) if now >= check_at else state
+                if now >= check_at:
+                    return Lying(self._reporter.check(look, self._look(shot, now)))
+                return Lying(look, check_at, shot)
 
             case Settling(motion, look, due, play) if not state.holds_in(shot):
                 if play < WOBBLY and self._may_wobble(look) and look.stays_in(shot, WOBBLY):
@@ -117,7 +124,7 @@ class Watcher:
                 look = self._reporter.rested(motion, look, shot, self._reader.bare, now)
                 return Lying(look, now + SECOND_LOOK)
             case Settling(motion, retry_at=retry_at) if now >= retry_at:
-                look = self._reader.look(shot)
+                look = self._look(shot, now)
                 is_settled = look.is_pair or look.is_blank
                 return self._after_reading(motion, look, now) if is_settled else replace(state, retry_at=math.inf)
             case Settling():
@@ -127,13 +134,12 @@ class Watcher:
                 if not self._reporter.is_away:
                     return Lying(motion.origin)
                 look = motion.origin.seen_again(shot, motion.origin.places)  # the lid may have come off meanwhile
-                return Settling(motion, look, now + self._short_wait, WOBBLY)
+                return Settling(motion, look, now + self._waits.unread, WOBBLY)
             case Moving(motion) if motion.is_worth_reading(self._reader.bare, now):
-                if followed := motion.followed_into(shot):
-                    return Settling(motion, followed, now + self._short_wait, WOBBLY)
-                return self._after_reading(motion, self._reader.look(shot), now)
+                if found := motion.found_in(shot):
+                    return Settling(motion, found, now + self._waits.unread, WOBBLY)
+                return self._after_reading(motion, self._look(shot, now), now)
             case Moving(motion):
-                motion.note_unrest(shot, now)
                 self._reporter.moving(motion, now)
                 return state
 
@@ -145,14 +151,14 @@ class Watcher:
         if look.reading.reason == "moving" or self._reader.is_in_the_air(look):
             return Settling(motion, look, now + LONGEST_WAIT, retry_at=now + SECOND_LOOK, needs_calm=not look.is_pair)
         if not look.is_pair:
-            retries = look.reading.status == "unsure" and not look.is_blank and self._has_time_to_retry
+            retries = look.reading.status == "unsure" and not look.is_blank
             # What has lain still from one reading to the next is at rest, though a hand moves beside it.
             has_lain = earlier is not None and earlier.has_two_places and earlier.stays_in(look.shot, STEADY)
             retry_at = now + SECOND_LOOK if retries else math.inf
-            return Settling(motion, look, now + self._long_wait, retry_at=retry_at, needs_calm=not has_lain)
+            return Settling(motion, look, now + self._waits.long, retry_at=retry_at, needs_calm=not has_lain)
         if self._reader.is_other_size(look):
-            return Settling(motion, look, now + self._long_wait)
-        return Settling(motion, look, now + self._short_wait)
+            return Settling(motion, look, now + self._waits.long)
+        return Settling(motion, look, now + self._waits.short)
 
     def _may_wobble(self, look: Look) -> bool:
         """Dice that never hold quite still are at rest all the same, if they can't be in a cup in someone's hand."""

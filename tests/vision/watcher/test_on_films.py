@@ -26,8 +26,8 @@ class Processor:
     def watch(self, frames):
         return list(play(frames, self._watcher.step, clock=lambda: self._spent))
 
-    def _read(self, frame, axis):
-        reading = reader.read(frame, axis)
+    def _read(self, frame, axis, size):
+        reading = reader.read(frame, axis, size)
         self._spent += self._cost(reading)
         self.readings += 1
         return reading

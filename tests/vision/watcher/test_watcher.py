@@ -50,10 +50,10 @@ class Slides:
         self.overruled = iter(())
         self.sightings = []
 
-    def read(self, frame, axis):
+    def read(self, frame, axis, size):
         self.readings += 1
         if not isinstance(self.picture, Scene):
-            return reader.read(frame, axis)
+            return reader.read(frame, axis, size)
         return next(self.overruled, None) or true_reading(self.picture)
 
     def play(self, pictures):
