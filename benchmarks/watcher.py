@@ -1,9 +1,10 @@
 """The watcher's judgement, delay and processor time, over labelled films.
 
-python -m benchmarks.watcher [FOLDER ...] [--tosses N] [--slow N] [-v]
+python -m benchmarks.watcher [FOLDER ...] [--troubles] [--tosses N [--pause SECONDS]] [--slow N] [-v]
 python -m benchmarks.watcher --idle
 
 A folder holds films, each with a CSV of its acts as in tests/films. `--tosses` makes N films of quick tosses instead.
+`--troubles` adds a spell of some trouble of the camera or the light after each roll.
 `--idle` measures the camera's whole process on a still picture, on Linux.
 """
 
@@ -20,6 +21,7 @@ import numpy as np
 
 from tests.support.films import outcomes, read_acts
 from tests.support.tosses import Tosses
+from tests.support.troubles import TROUBLES, troubled
 from vision.films import Film, play
 from vision.messages import Away, CameraSettings, Health, Opened, Rolled, Shown, Uncovered
 from vision.synth.stage import Stage
@@ -62,10 +64,10 @@ class Tally:
                 print(f"{outcome}: {name}, {act.name} at {act.start:.2f} to {act.dice}:", ", ".join(words))
 
     def report(self):
-        print(f"{'':12} Acts  Away  Uncovered  Shown  Opened")
+        print(f"{'':18} Acts  Away  Uncovered  Shown  Opened")
         for name, counts in sorted(self._outcomes.items()):
             away, uncovered, shown, opened = (self._remarks[name][kind] for kind in (Away, Uncovered, Shown, Opened))
-            print(f"{name:12} {counts.total():4} {away:5} {uncovered:10} {shown:6} {opened:7}  {_listed(counts)}")
+            print(f"{name:18} {counts.total():4} {away:5} {uncovered:10} {shown:6} {opened:7}  {_listed(counts)}")
         total = sum(self._outcomes.values(), Counter())
         print(f"{total['right'] / total.total():.1%} of {total.total()} acts right: {_listed(total)}")
         median, late = 1000 * np.percentile([delay for _, _, delay in self._delays], [50, 95])
@@ -122,7 +124,9 @@ def main():
     parser.add_argument("folders", type=Path, nargs="*", default=[Path(__file__).parents[1] / "tests" / "films"])
     parser.add_argument("--from", dest="seen_from", choices=["below", "above"], default="below")
     parser.add_argument("--tosses", type=int, default=0, metavar="N")
-    parser.add_argument("--seed", type=int, default=0, help="of the first film of tosses")
+    parser.add_argument("--seed", type=int, default=0, help="of the first film of tosses or troubles")
+    parser.add_argument("--pause", type=float, help="only roll, and leave the dice for so many seconds each time")
+    parser.add_argument("--troubles", action="store_true")
     parser.add_argument("--slow", type=float, default=1, metavar="N", help="act as a processor N times slower")
     parser.add_argument("-v", action="store_true", help="list each act with a fault")
     parser.add_argument("--idle", action="store_true")
@@ -133,11 +137,15 @@ def main():
     cv2.setNumThreads(1)
     tally = Tally(options.slow, options.v)
     for seed in range(options.seed, options.seed + options.tosses):
-        tosses = Tosses(seed, options.seen_from).play_turns(5)
+        tosses = Tosses(seed, options.seen_from)
+        tosses = tosses.hurry(10, options.pause) if options.pause else tosses.play_turns(5)
         tally.play(f"seed {seed}", tosses.frames(), tosses.acts, options.seen_from)
     for folder in [] if options.tosses else options.folders:
-        for sheet in sorted(folder.glob("*.csv")):
-            tally.play(str(sheet), Film(sheet.with_suffix(".mp4")), read_acts(sheet), options.seen_from)
+        for number, sheet in enumerate(sorted(folder.glob("*.csv"))):
+            frames, acts = Film(sheet.with_suffix(".mp4")), read_acts(sheet)
+            if options.troubles:
+                frames, acts = troubled(frames, acts, list(TROUBLES), options.seed + 5 * number)
+            tally.play(str(sheet), frames, acts, options.seen_from)
     tally.report()
 
 

@@ -53,14 +53,15 @@ class Tosses:
         self._moments = [Moment(self._thrown(self._scene.dice))] * (RATE // 2)
         self.acts = []
 
-    def perform(self, name):
+    def perform(self, name, pause=1.2):
+        """The dice then lie for `pause` seconds."""
         start = len(self._moments)
         self._moments += getattr(self, "_" + name.replace("-", "_"))(self._moments[-1].dice)
         last = self._moments[-1]
         rest = max(
             (i + 1 for i in range(start, len(self._moments)) if self._moments[i].dice != last.dice), default=start
         )
-        self._moments += [Moment(last.dice)] * round(1.2 * RATE)
+        self._moments += [Moment(last.dice)] * round(pause * RATE)
         top = sorted((die.pips if self._seen_from == "above" else 7 - die.pips for die in last.dice), reverse=True)
         rest -= 0.5  # they stopped between two frames
         self.acts.append(Act(name, start / RATE, rest / RATE, len(self._moments) / RATE, tuple(top)))
@@ -71,6 +72,12 @@ class Tosses:
         for _ in range(turns):
             self.perform(str(self._rng.choice(ROLLS[self._seen_from])))
             self.perform(str(self._rng.choice(OTHERS[self._seen_from])))
+        return self
+
+    def hurry(self, rolls, pause):
+        """So many rolls, one straight after the other."""
+        for _ in range(rolls):
+            self.perform(str(self._rng.choice(ROLLS[self._seen_from])), pause)
         return self
 
     def frames(self):

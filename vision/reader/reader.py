@@ -10,6 +10,7 @@ from vision.reader.leds import account_for_spots
 from vision.reader.networks import Pixels, fitted
 from vision.reader.reasons import objection, shows_numerals
 from vision.reader.search import Die, search
+from vision.reader.tilt import may_be_sides
 from vision.reading import Face, Reading
 
 LONGEST = 1280  # pixels; a larger picture is shrunk first
@@ -35,6 +36,8 @@ def read(frame: Pixels, axis: complex | None = None, size: float | None = None) 
         return _without_dice(picture)
     if spots.trouble == "glare":
         return Reading("unsure", (), "glare")
+    if axis is None and may_be_sides([die.place for die in dice], *picture.shape[:2]):
+        return Reading("unsure", (), "unclear")
     faces = tuple(_face(die, scale) for die in dice)
     if shows_numerals(dice, doubts):
         return Reading("unsure", faces, "unclear", numerals=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.reader.networks import VERDICTS, Floats, Pixels, Place, Pose, find, gauge, judge
+from vision.reader.networks import TYPICAL_SIZE, VERDICTS, Floats, Pixels, Place, Pose, cut, find, gauge, judge
 from vision.reader.pips import MARGIN, margin
 
 USUAL, COARSE, CLOSER, FINE = 128, 48, 224, 384  # pixels: the longer sides of the copies that the finder searches
@@ -196,12 +196,21 @@ def _decide(picture: Pixels, place: Place, probabilities: Floats, found: float, 
         return None
     if found < FAINT and (verdict not in SIGNS_OF_A_DIE or probabilities[best] <= LIKELY):
         return None
-    if found < FAINT and verdict in (1, 2):  # a crumb or two look the same, so both networks must agree
+    # A crumb or two look the same, so both networks must agree.
+    if found < FAINT and verdict in (1, 2) and _found_close_up(picture, place) < LIKELY:
         return doubt
     certainty = probabilities[best] / (1 - min(probabilities[COCKED], LIKELY))  # the gauge measures tilt better
     if certainty < (PLAIN if found < FAINT else SURE if verdict in (1, 2) else FAIRLY_SURE):
         return doubt
     return _borne_out(picture, place, probabilities, MARGIN if certainty >= SURE else CLEAR_MARGIN) or doubt
+
+
+def _found_close_up(picture: Pixels, place: Place) -> float:
+    """The finder's probability, with the place at the size that suits it best. A dark die with few pips needs that."""
+    step = place.edge * place.size / TYPICAL_SIZE
+    middle = Place(complex(COARSE, COARSE) / 2, TYPICAL_SIZE, 1)
+    places = find(cut(picture, place.at, step, 1j * step, COARSE), COARSE, FAINT)
+    return max((found for found, close in places if _is_same(close, middle)), default=0)
 
 
 def _borne_out(picture: Pixels, place: Place, probabilities: Floats, least_margin: float) -> Die | None:

@@ -30,6 +30,7 @@ from vision.worker.snapshot import take_snapshot
 # In seconds
 GAP = 1.5  # without a new frame, after which a shake may have been missed
 RETRY = 0.5
+BEAT = 0.25  # between signs of life, each of which wakes two threads of the server
 AUTO_EXPOSURE_SETTLES = 1.0
 RELIST_AFTER = 2.0
 SHORTEST_FRAME = 0.9 / RATE  # many webcams and most phones send faster than they are asked to
@@ -53,7 +54,7 @@ class CameraWorker:
         self._frame_before: Frame | None = None
         self._frame_at = self._changed_at = 0.0  # when a frame last counted, and last differed from the one before
         self._frozen_on: Frame | None = None
-        self._listed_at = -math.inf
+        self._listed_at = self._beat_at = -math.inf
 
     def step(self) -> None:
         """Watch one frame, or make one try at getting the camera back."""
@@ -74,7 +75,7 @@ class CameraWorker:
     def _open(self) -> Camera:
         self._report(Beat(opening=True, device=self._device))
         camera = self._camera = open_camera(self._settings, self._clock, self._device)
-        self._device = camera.device
+        self._device, self._beat_at = camera.device, -math.inf
         if camera.live:
             camera.read(FIRST_FRAME)
             self._frame = self._after_seconds(camera, AUTO_EXPOSURE_SETTLES)
@@ -108,7 +109,9 @@ class CameraWorker:
         return self._frozen_on is not None and np.array_equal(frame, self._frozen_on)
 
     def _read(self, camera: Camera) -> Frame:
-        self._report(Beat(device=self._device))
+        if self._clock.now() - self._beat_at >= BEAT:
+            self._beat_at = self._clock.now()
+            self._report(Beat(device=self._device))
         return camera.read()
 
     def _after_seconds(self, camera: Camera, seconds: float) -> Frame:
