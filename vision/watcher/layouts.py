@@ -1,7 +1,6 @@
 """Whether dice lie as they did before. Distances are in die sizes, so that no rule depends on the camera."""
 
 import cmath
-import itertools
 import math
 from collections.abc import Sequence
 
@@ -10,8 +9,8 @@ from vision.reading import Face
 EXACT = 0.25  # die sizes
 EXACT_TURN = 4  # degrees
 NUDGE = 0.4  # die sizes
-NUDGE_TURN = 15  # degrees
 PLAY = 0.35  # die sizes by which the gap between two dice may change in a cup that is carried with care
+PLAY_TURN = 15  # degrees by which a die may turn against the pair, likewise
 UNREAD = 0  # in place of the pips, for something that may be a die
 
 
@@ -24,13 +23,6 @@ def is_at(old: Face, new: Face) -> bool:
     if old.pips == UNREAD:
         return distance(old, new) <= 2 * NUDGE
     return old.pips == new.pips and distance(old, new) <= NUDGE
-
-
-def are_near(old: Sequence[Face], new: Sequence[Face]) -> bool:
-    """The same faces in the same places, give or take a nudge, which may spin one of them."""
-    if not 0 < len(old) == len(new) <= 3:
-        return False
-    return any(_are_near_in_order(old, order) for order in itertools.permutations(new))
 
 
 def is_unmoved(old: Face, new: Face) -> bool:
@@ -47,19 +39,13 @@ def mean_size(faces: Sequence[Face]) -> float:
     return sum(face.size for face in faces) / len(faces)
 
 
-def _are_near_in_order(old: Sequence[Face], new: Sequence[Face]) -> bool:
-    pairs = list(zip(old, new, strict=True))
-    are_in_place = all(then.pips == now.pips and is_at(then, now) for then, now in pairs)
-    return are_in_place and any(_turn(now.angle - then.angle) <= NUDGE_TURN for then, now in pairs)
-
-
 def _same_pair(old: Sequence[Face], new: Sequence[Face]) -> bool:
     before, after = ((_place(pair[1]) - _place(pair[0])) / mean_size(pair) for pair in (old, new))
     twist = math.degrees(cmath.phase(after) - cmath.phase(before))
     return (
         [face.pips for face in old] == [face.pips for face in new]
         and abs(abs(after) - abs(before)) <= PLAY
-        and all(_turn(now.angle - then.angle - twist) <= NUDGE_TURN for then, now in zip(old, new, strict=True))
+        and all(_turn(now.angle - then.angle - twist) <= PLAY_TURN for then, now in zip(old, new, strict=True))
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from vision.reading import Face, Side
 from vision.watcher.activity import Activity
 from vision.watcher.frames import Shot
-from vision.watcher.layouts import EXACT, UNREAD, are_near, is_at, is_unmoved, same_layout
+from vision.watcher.layouts import EXACT, UNREAD, is_at, is_unmoved, same_layout
 from vision.watcher.looks import Look
 from vision.watcher.tracks import Track
 from vision.watcher.twist import find_twisted
@@ -86,15 +86,6 @@ class Motion:
         is_home = bool(self._tracks) and all(track.is_home for track in self._tracks)
         return is_home and (self.origin.is_pair or not self._activity.shot.differs(self.origin.shot))
 
-    def was_emptied(self, look: Look) -> bool:
-        """The dice vanished from a cup that stayed where it was."""
-        return (
-            self._seen_from == "below"  # from above, a hand may merely hide them
-            and bool(self._tracks)
-            and self._empty_cup is look.shot
-            and look.shot.shows_same_cup(self.origin.shot)
-        )
-
     def found_in(self, shot: Shot) -> Look | None:
         """The old pair in its new place, if it only slid or turned with the cup. That takes no reading."""
         if not self.origin.is_pair:
@@ -110,19 +101,15 @@ class Motion:
             self.origin.is_pair
             and not look.is_pair
             and all(any(is_at(old, face) for old in self.places) for face in look.reading.faces)
-            and all(track.shows_same_face(self.origin.shot, look) for track in self._tracks)
+            and all(track.shows_same_face(look) for track in self._tracks)
         )
 
     def was_roll(self, look: Look, layout: Sequence[Face]) -> bool:
         """Whatever moved both dice is a roll, however brief, unless it left them as they were in `layout`."""
-        faces = look.reading.faces
         return not (
-            look.is_blank
-            or self._was_one_jump(look)
+            self._was_one_jump(look)
             or self._kept_a_die(look)
-            or are_near(self.places, faces)
-            or are_near(layout, faces)
-            or same_layout(layout, faces)
+            or same_layout(layout, look.reading.faces)
             or all(patch.lies_in(self.origin.shot) for patch in look.patches)
         )
 

@@ -60,7 +60,7 @@ class Reporter:
             self._sightings.append(Back())
         if look.is_pair:
             self._layout = look.places
-        if self._lid and not look.is_blank:
+        if self._lid:
             self._lid = self._lid.after_move(shot, look.places, motion.hidden_at, was_away or motion.have_left())
             self.lying(shot, look.places, now)
         return look

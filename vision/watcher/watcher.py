@@ -146,12 +146,12 @@ class Watcher:
     def _after_reading(self, motion: Motion, look: Look, now: float) -> Moving | Settling:
         earlier = motion.latest if motion.latest is not motion.origin else None
         motion.note(look, now)
-        if look.is_blank and not motion.was_emptied(look):
+        if look.is_blank:
             return Moving(motion)
         if look.reading.reason == "moving" or self._reader.is_in_the_air(look):
             return Settling(motion, look, now + LONGEST_WAIT, retry_at=now + SECOND_LOOK, needs_calm=not look.is_pair)
         if not look.is_pair:
-            retries = look.reading.status == "unsure" and not look.is_blank
+            retries = look.reading.status == "unsure"
             # What has lain still from one reading to the next is at rest, though a hand moves beside it.
             has_lain = earlier is not None and earlier.has_two_places and earlier.stays_in(look.shot, STEADY)
             retry_at = now + SECOND_LOOK if retries else math.inf

@@ -277,12 +277,20 @@ def test_a_cup_raised_and_put_back_is_no_roll(slides, twist):
 
 
 @pytest.mark.parametrize("refusal", [None, "unclear"])
-@pytest.mark.parametrize("change", [{"light": 0.35}, {"light": 1.6}, {"glare": 15}, {"blur": 2.5}, {"spill": 6}])
+@pytest.mark.parametrize("change", [{"light": 0.35}, {"light": 1.6}, {"blur": 2.5}, {"spill": 6}])
 def test_light_over_unmoved_dice_is_nothing_even_if_it_hides_them(slides, change, refusal):
     slides.refuse(refusal)
     assert slides.hold(replace(MIA, **change), 1) == []
     slides.refuse(None)
     assert slides.hold(MIA) == []
+
+
+def test_glare_that_hides_pips_leaves_the_dice_unknown_only_while_it_lasts(slides):
+    assert slides.hold(replace(MIA, glare=15), 1) + slides.hold(MIA) == []
+    slides.refuse("glare")
+    assert slides.hold(replace(MIA, glare=15), 1) == [(Changed, None)]
+    slides.refuse(None)
+    assert slides.hold(MIA) == [(Changed, (2, 1))]
 
 
 def test_lights_out_over_unmoved_dice_is_nothing(slides):
@@ -335,7 +343,7 @@ def test_an_empty_cup_is_no_roll_nor_is_a_jump_from_it_to_dice():
     slides = Slides()
     assert slides.roll(EMPTY) + slides.hold(MIA) == []
     assert slides.roll(ELSEWHERE) == [(Rolled, (6, 4))]
-    assert slides.hold(EMPTY, 1) == [(Changed, None)]
+    assert (slides.hold(EMPTY, 1), slides.sightings[-1]) == ([], Away())
     assert slides.play(tumbling(10)) + slides.hold(MIA) == [(Rolled, (2, 1))]
 
 
