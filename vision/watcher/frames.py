@@ -46,7 +46,7 @@ FAINT_EDGE, SHARP_EDGE = 3, 9  # grey levels
 SHARP_EDGE_SHARE = 0.15  # of the cup's own level, on top of that
 BUSY = 0.2  # share of a bare window near an edge, beyond which dice could hide among them
 HALF_AN_OUTLINE = 0.011  # of one die, as a share of the cup's floor
-SAME_SHAPES = 0.9  # the correlation of two coarse copies
+SAME_SHAPES = 0.8  # the correlation of two coarse copies
 UNLIKE, MUCH = 0.15, 0.4  # a contrast between two pictures, and a share of the window
 
 
@@ -110,9 +110,9 @@ class Shot:
         """No part of the picture is lighter or darker than noise would make it."""
         return self.frame.shape == other.frame.shape and cv2.norm(self.quarter, other.quarter, cv2.NORM_INF) <= GRAIN
 
-    def has_shapes_of(self, other: "Shot") -> bool:
+    def has_shapes_of(self, other: "Shot", least: float = SAME_SHAPES) -> bool:
         """Everything as large as a die is where it was, whatever the focus and the exposure."""
-        return correlation(self._shapes, other._shapes) > SAME_SHAPES
+        return correlation(self._shapes, other._shapes) > least
 
     def window_mask(self, size: tuple[int, int]) -> Frame:
         """For a copy of this width and height."""

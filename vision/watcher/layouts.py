@@ -9,7 +9,7 @@ from vision.reading import Face
 EXACT = 0.25  # die sizes
 EXACT_TURN = 4  # degrees
 NUDGE = 0.4  # die sizes
-PLAY = 0.35  # die sizes by which the gap between two dice may change in a cup that is carried with care
+PLAY = 0.25  # die sizes by which the gap between two dice may change in a cup that is carried with care
 PLAY_TURN = 15  # degrees by which a die may turn against the pair, likewise
 UNREAD = 0  # in place of the pips, for something that may be a die
 

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from vision.watcher.bands import Bands
 from vision.watcher.frames import Frame, Levels, Shot, Window, correlation
 
 FLIPS = frozenset[int](), frozenset([0]), frozenset([1]), frozenset([0, 1])  # the axes that are reversed
@@ -12,7 +13,7 @@ TELLING = 0.05  # of the most detailed part's, the least detail that says anythi
 
 
 class Lens:
-    """Turns a picture back that a phone has turned over, and drops one that has merely gone soft.
+    """Evens out bands, turns back a picture that a phone has turned over, and drops one that has merely gone soft.
 
     It compares with the sharpest view of dice at rest, for as long as nothing as large as a die moves.
     """
@@ -20,15 +21,16 @@ class Lens:
     def __init__(self, window: Window | None) -> None:
         self._window = window
         self._flip = FLIPS[0]
+        self._bands = Bands()
         self._sharp: Shot | None = None
 
     def shot(self, frame: Frame) -> Shot:
-        return Shot(_flipped(frame, self._flip), self._window)
+        return Shot(_flipped(self._bands.evened(frame), self._flip), self._window)
 
     def mended(self, shot: Shot, *, at_rest: bool) -> Shot | None:
         """None for a shot that says nothing."""
         sharp = self._sharp
-        if sharp and not shot.has_shapes_of(sharp):
+        if sharp and not shot.has_shapes_of(sharp, SAME_PICTURE):
             shot = self._turned_back(shot, sharp)
         if sharp is None or not shot.has_shapes_of(sharp):
             self._sharp = shot if at_rest else None

@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.messages import Opened, Shown, Sighting, Uncovered
 from vision.reading import Face
-from vision.watcher.frames import Levels, Mask, Shot, quantile
+from vision.watcher.frames import BLOWN, Levels, Mask, Shot, quantile
 from vision.watcher.layouts import mean_size
 from vision.watcher.outline import Outline, middle_of_rim
 
@@ -35,7 +35,7 @@ MOUTH = 1.15  # the radius of the cup's far end, at its smallest
 IN_SIGHT = 0.15  # that the dice must leave free
 ALL_LIT = 0.8  # of that; a flap or a tipped cup lights half at most
 
-WHOLE = 0.2  # the share of a row or a column that may fall short of its gain
+WIDESPREAD = 0.25  # the share of the picture beyond which light is the room's, however it falls
 AS_BRIGHT = 0.7  # as the rest of the picture, is an open mouth; light that leaks into a cup is dimmer than the room
 DIMMED = 0.6  # the room's gain as a share of the dice's, under which its lights have gone out; party lights swing less
 
@@ -83,7 +83,7 @@ class Lid:
             return [Opened(seconds)]
         return []
 
-    def after_move(self, shot: Shot, dice: Sequence[Face], hidden_at: float | None, have_left: bool) -> "Lid":
+    def after_move(self, shot: Shot, dice: Sequence[Face], hidden_at: float | None, have_moved: bool) -> "Lid":
         """The lid to watch once the same roll is at rest again. Light that a pushed cup lets in is no opening."""
         opening = self._opening(shot, dice)
         if opening == "off" and self._outline.is_clear(shot, dice):
@@ -92,7 +92,7 @@ class Lid:
             return Lid(shot, dice, self._bare, hidden_at if self._opened_at is None else self._opened_at)
         if opening == "closed":
             return Lid(shot, dice, self._bare, self._opened_at)
-        return Lid(shot, dice, self._bare) if have_left and not self._is_off else self
+        return Lid(shot, dice, self._bare) if have_moved and not self._is_off else self
 
     def _opening(self, shot: Shot, dice: Sequence[Face]) -> Opening:
         cells = _cells(shot)
@@ -102,7 +102,7 @@ class Lid:
         if self._outline.is_gone(shot, dice) and (self._is_off or self._outline.is_clear(shot, dice)):
             return "off"
         # A change of exposure shows in the dice, or in the rest of the picture where the dice are blown out.
-        closed = self._closed * np.maximum(max(self._gains(cells, dice)), self._light(cells))
+        closed = self._closed * max(self._gains(cells, dice, 1 - WIDESPREAD))
         mouth = self._mouth & self._inside & ~self._near(dice, CORNERS)
         is_in_sight = np.count_nonzero(mouth) > IN_SIGHT * np.count_nonzero(self._mouth)
         is_bright = quantile(cells[mouth]) > AS_BRIGHT * quantile(cells[::3, ::3])
@@ -117,16 +117,11 @@ class Lid:
         of_room, of_dice = self._gains(_cells(shot), dice)
         return of_room < DIMMED * of_dice
 
-    def _gains(self, cells: Levels, dice: Sequence[Face]) -> tuple[float, float]:
-        """The factors by which most of the picture and the dice are brighter than with the cup closed."""
+    def _gains(self, cells: Levels, dice: Sequence[Face], share: float = 0.5) -> tuple[float, float]:
+        """Since the cup was closed: the gain that this `share` of the picture stays under, and that of the dice."""
         gains = (cells + 1) / (self._closed + 1)
-        return quantile(gains[::3, ::3]), quantile(gains[self._near(dice, FACE)])
-
-    def _light(self, cells: Levels) -> Levels:
-        """The factor for each cell by which its whole row or column has gained, as in a lamp's bands or shadow."""
-        gains = (cells + 1) / (self._closed + 1)
-        rows, columns = np.sort(gains, axis=1), np.sort(gains, axis=0)
-        return np.maximum.outer(rows[:, int(WHOLE * rows.shape[1])], columns[int(WHOLE * len(columns))])
+        gains[(cells >= BLOWN) & (self._closed < BLOWN) & ~self._mouth] = BLOWN  # or any factor at all
+        return quantile(gains[::3, ::3], share), quantile(gains[self._near(dice, FACE)])
 
     # These take a while, so they are left until the roll has been told.
 

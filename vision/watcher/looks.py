@@ -17,7 +17,7 @@ from vision.watcher.patches import Patch
 Reader = Callable[[Frame, complex | None, float | None], Reading]
 
 NO_DICE = Reading("no-dice", reason="no-dice")
-USUAL_SIZE = 1 / 6  # of a die, as a share of the picture's shorter side, until one has been read
+USUAL_SIZE = 1 / 8  # of a die, as a share of the picture's shorter side, until one has been read
 OTHER_SIZE = 1.12  # the factor by which dice look smaller a centimetre above the glass
 FAR_SIZE, FAR_DETAIL = 0.85, 0.5  # the most that dice in a raised cup keep of their size and their detail
 STIR = 50  # the detail that may change around unreadable dice at rest, as a multiple of what noise changes
@@ -82,12 +82,11 @@ class ShotReader:
         self._cup: Shot | None = None
         self._misses = 0
 
-    def look(self, shot: Shot) -> Look:
+    def look(self, shot: Shot, *, again: bool = False) -> Look:
+        """`again` is for dice that have lain still since an earlier look."""
         if self.is_bare(shot):
             return Look(shot, NO_DICE)
-        size = self.die_size if self._misses < MISSES else None
-        reading = self._read(shot.picture, shot.axis(self._seen_from), size)
-        self._misses = 0 if reading.status == "ok" or not size else self._misses + 1
+        reading = self._reading(shot, again)
         if not reading.faces and (reading.reason in ("no-dice", "dark") or self._shows_no_dice(shot)):
             self.bare = [shot]
             return Look(shot, reading)
@@ -116,6 +115,18 @@ class ShotReader:
         if self._cup is None or self.die_size is None or not look.reading.faces:
             return False
         return mean_size(look.reading.faces) < FAR_SIZE * self.die_size and look.shot.is_unlike(self._cup)
+
+    def _reading(self, shot: Shot, again: bool) -> Reading:
+        """A search for dice of any size takes several times as long, so it is made only where there is cause."""
+        picture, axis, size = shot.picture, shot.axis(self._seen_from), self.die_size
+        if size is None and not again and self._seen_from == "below":
+            reading = self._read(picture, axis, USUAL_SIZE * min(shot.width, shot.height))
+            if reading.reason != "no-dice":
+                return reading
+        size = size if self._misses < MISSES else None
+        reading = self._read(picture, axis, size)
+        self._misses = self._misses + 1 if size and reading.status != "ok" else 0
+        return reading
 
     def _shows_no_dice(self, shot: Shot) -> bool:
         """For a shot in which the reader is sure of nothing. Dice in a raised cup are small, dim and out of focus."""
@@ -149,6 +160,7 @@ def plain_reading_time() -> float:
     """Seconds of processor time for a plain picture of two dice. Also loads the reader, whose first run is slow."""
     picture = np.full((480, 640, 3), 40, np.uint8)
     reader.read(picture)
+    reader.read(picture, size=USUAL_SIZE * len(picture))
     for x, y in (230, 200), (390, 270):
         cv2.rectangle(picture, (x - 42, y - 42), (x + 42, y + 42), (225, 225, 225), -1)
         for right, down in (-21, -21), (21, -21), (0, 0), (-21, 21), (21, 21):
@@ -156,6 +168,6 @@ def plain_reading_time() -> float:
     times = []
     for _ in range(4):
         started = time.thread_time()
-        ShotReader(reader.read, "below").look(Shot(picture, None))
+        ShotReader(reader.read, "below").look(Shot(picture, None), again=True)
         times.append(time.thread_time() - started)
     return min(times)

@@ -7,7 +7,7 @@ from vision.watcher.activity import Activity
 from vision.watcher.frames import Shot
 from vision.watcher.layouts import EXACT, UNREAD, is_at, is_unmoved, same_layout
 from vision.watcher.looks import Look
-from vision.watcher.tracks import Track
+from vision.watcher.tracks import CREEP, Track
 from vision.watcher.twist import find_twisted
 
 AWAY = 0.1  # seconds before dice count as away; a knock is over sooner
@@ -75,8 +75,9 @@ class Motion:
     def is_in_place(self) -> bool:
         return len(self._tracks) == 2 and not any(track.has_left() for track in self._tracks)
 
-    def have_left(self) -> bool:
-        return self._left_at is not None
+    def have_both_moved(self) -> bool:
+        """As when the cup is pushed or the camera knocked. A peek may jog one."""
+        return all(track.has_left() or track.shift > CREEP for track in self._tracks)
 
     def is_away(self, now: float) -> bool:
         return self._left_at is not None and now - self._left_at >= AWAY
@@ -101,7 +102,7 @@ class Motion:
             self.origin.is_pair
             and not look.is_pair
             and all(any(is_at(old, face) for old in self.places) for face in look.reading.faces)
-            and all(track.shows_same_face(look) for track in self._tracks)
+            and all(track.shows_same_face(self.origin.shot, look) for track in self._tracks)
         )
 
     def was_roll(self, look: Look, layout: Sequence[Face]) -> bool:

@@ -61,7 +61,7 @@ class Reporter:
         if look.is_pair:
             self._layout = look.places
         if self._lid:
-            self._lid = self._lid.after_move(shot, look.places, motion.hidden_at, was_away or motion.have_left())
+            self._lid = self._lid.after_move(shot, look.places, motion.hidden_at, was_away or motion.have_both_moved())
             self.lying(shot, look.places, now)
         return look
 

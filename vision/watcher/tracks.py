@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from vision.reading import Face
 from vision.watcher.frames import Shot
+from vision.watcher.glare import is_untouched
 from vision.watcher.layouts import UNREAD, distance, is_at
 from vision.watcher.looks import Look
 from vision.watcher.patches import Patch
@@ -81,8 +82,13 @@ class Track:
     def has_only_slid(self, shot: Shot) -> bool:
         return self._stayed_in_sight() and self.patch.lies_in(shot, self.place)
 
-    def shows_same_face(self, look: Look) -> bool:
-        return self.is_home or self.has_only_slid(look.shot) or any(is_at(self.place, at) for at in look.reading.faces)
+    def shows_same_face(self, earlier: Shot, look: Look) -> bool:
+        return (
+            self.is_home
+            or any(is_at(self.place, face) for face in look.reading.faces)
+            or self.has_only_slid(look.shot)
+            or is_untouched(self.patch.face, earlier, look.shot)
+        )
 
     def _stayed_in_sight(self) -> bool:
         may_be_lost = HIDDEN if self.is_home or self.place.pips == UNREAD else BLINK

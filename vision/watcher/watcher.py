@@ -93,8 +93,8 @@ class Watcher:
         self._state = self._next(state, shot, now)
         return self._reporter.take()
 
-    def _look(self, shot: Shot, now: float) -> Look:
-        look = self._reader.look(shot)
+    def _look(self, shot: Shot, now: float, *, again: bool = False) -> Look:
+        look = self._reader.look(shot, again=again)
         if look.is_pair:
             self._waits.note_pair(now)
         return look
@@ -112,7 +112,7 @@ class Watcher:
             case Lying(look, check_at):
                 self._reporter.lying(shot, look.places, now)
                 if now >= check_at:
-                    return Lying(self._reporter.check(look, self._look(shot, now)))
+                    return Lying(self._reporter.check(look, self._look(shot, now, again=True)))
                 return Lying(look, check_at, shot)
 
             case Settling(motion, look, due, play) if not state.holds_in(shot):
@@ -124,7 +124,7 @@ class Watcher:
                 look = self._reporter.rested(motion, look, shot, self._reader.bare, now)
                 return Lying(look, now + SECOND_LOOK)
             case Settling(motion, retry_at=retry_at) if now >= retry_at:
-                look = self._look(shot, now)
+                look = self._look(shot, now, again=True)
                 is_settled = look.is_pair or look.is_blank
                 return self._after_reading(motion, look, now) if is_settled else replace(state, retry_at=math.inf)
             case Settling():
@@ -151,7 +151,7 @@ class Watcher:
         if look.reading.reason == "moving" or self._reader.is_in_the_air(look):
             return Settling(motion, look, now + LONGEST_WAIT, retry_at=now + SECOND_LOOK, needs_calm=not look.is_pair)
         if not look.is_pair:
-            retries = look.reading.status == "unsure"
+            retries = look.reading.status == "unsure" and SECOND_LOOK + self._waits.short <= self._waits.long
             # What has lain still from one reading to the next is at rest, though a hand moves beside it.
             has_lain = earlier is not None and earlier.has_two_places and earlier.stays_in(look.shot, STEADY)
             retry_at = now + SECOND_LOOK if retries else math.inf

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.support.readings import CHANGES, is_true_of, outcome
+from tests.support.readings import CHANGES, is_true_of, outcome, with_each_face
 from vision.reader import networks, read, search
 from vision.reader.board import without_the_board
 from vision.reader.networks import VERDICTS, Place
@@ -181,6 +181,28 @@ def test_refusals_give_their_reason(scene, status, reason):
 def test_the_leds_ring_shows_a_tilt_that_no_other_die_does(dice):
     assert seen(*(Die(*die) for die in dice)).status != "unsure"
     assert seen(*(Die(*die, tilt=30) for die in dice)).reason == "cocked"
+
+
+@pytest.mark.parametrize("yaw", [0, 15, -20])
+@pytest.mark.parametrize("slant", [20, 35, 55, 60, 70])
+def test_from_low_in_front_the_near_sides_are_not_taken_for_the_tops(slant, yaw):
+    rig = Rig(scale=6, distance=200, barrel=0, leds=0, board_size=0, slant=(-slant, 0))
+    reading = seen(Die(6, -14, 0, yaw), Die(3, 14, 0, yaw), rig=rig, cup="none")
+    assert (reading.status, reading.pips) == (("ok", [3, 6]) if slant < 45 else ("unsure", []))
+
+
+@pytest.mark.parametrize("pips", range(1, 7))
+def test_small_dice_of_a_known_size_cost_one_search(monkeypatch, pips):
+    run, looks = networks.run, []
+    monkeypatch.setattr(networks, "run", lambda name, picture: looks.append(name) or run(name, picture))
+    frame = render(Scene(Rig(scale=3.3, board_size=0), (replace(LEFT, pips=pips), RIGHT)))
+    assert (read(frame, size=53).pips, looks.count("finder")) == (sorted([pips, RIGHT.pips]), 1)
+
+
+@pytest.mark.parametrize(("make", "index", "pips"), [("black", 52, 2), ("black", 54, 1), ("upright", 60, 1)])
+def test_a_black_one_or_two_that_the_finder_barely_sees_is_read(make, index, pips):
+    scene = with_each_face(np.random.default_rng((900, len(make), index)), make)[pips - 1]
+    assert read(render(scene, index)).pips == sorted(die.pips for die in scene.dice)
 
 
 def test_an_unsure_reading_keeps_its_sure_face():

@@ -94,3 +94,15 @@ def test_ready_comes_at_the_same_moment_however_long_the_faces_take_to_read():
         rolls.add(sum(roll.dice))
     assert max(rolls) - min(rolls) >= 5  # more than a frame's worth of reading time
     assert len(moments) == 1
+
+
+def test_the_wait_follows_the_slowest_recent_reading():
+    """Every reading here outlasts the wait that a plain picture would call for. Only the first may show that."""
+    moments = set()
+    for luck in range(3):
+        costs = itertools.chain([0.6], itertools.repeat(0.3 + 0.1 * luck))
+        processor = Processor(SLOW_READING, lambda reading, costs=costs: next(costs) if reading.status == "ok" else 0)
+        tosses = Tosses(5, "below").perform("roll-toss", 2).perform("roll-toss")
+        _, second = (at for at, seen in processor.watch(tosses.frames()) if isinstance(seen, Rolled))
+        moments.add(second)
+    assert len(moments) == 1

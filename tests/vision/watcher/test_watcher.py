@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
+from tests.support.troubles import PASSING, bands, hunt
 from vision import reader
 from vision.messages import Away, Back, CameraSettings, Changed, Opened, Rolled, Shown, Uncovered
 from vision.reading import Face, Reading
@@ -277,20 +278,12 @@ def test_a_cup_raised_and_put_back_is_no_roll(slides, twist):
 
 
 @pytest.mark.parametrize("refusal", [None, "unclear"])
-@pytest.mark.parametrize("change", [{"light": 0.35}, {"light": 1.6}, {"blur": 2.5}, {"spill": 6}])
+@pytest.mark.parametrize("change", [{"light": 0.35}, {"light": 1.6}, {"glare": 15}, {"blur": 2.5}, {"spill": 6}])
 def test_light_over_unmoved_dice_is_nothing_even_if_it_hides_them(slides, change, refusal):
     slides.refuse(refusal)
     assert slides.hold(replace(MIA, **change), 1) == []
     slides.refuse(None)
     assert slides.hold(MIA) == []
-
-
-def test_glare_that_hides_pips_leaves_the_dice_unknown_only_while_it_lasts(slides):
-    assert slides.hold(replace(MIA, glare=15), 1) + slides.hold(MIA) == []
-    slides.refuse("glare")
-    assert slides.hold(replace(MIA, glare=15), 1) == [(Changed, None)]
-    slides.refuse(None)
-    assert slides.hold(MIA) == [(Changed, (2, 1))]
 
 
 def test_lights_out_over_unmoved_dice_is_nothing(slides):
@@ -423,6 +416,58 @@ def test_dice_that_lay_there_at_the_start_never_count(first):
 def test_a_flickering_lamp_hides_no_roll(slides):
     slides.hold(NO_CUP)
     assert slides.play([ELSEWHERE, replace(ELSEWHERE, light=0.6)] * 10) == [(Rolled, (6, 4))]
+
+
+@pytest.mark.parametrize("name", ["hunt", "bands", "upright-bands", "flip", "mirror", "beam", "strobe", "mist"])
+@pytest.mark.parametrize("cup", ["box", "ordinary"])
+def test_what_happens_to_the_whole_picture_is_no_act(name, cup):
+    slides = Slides()
+    closed, bare = (render(MIA), NO_CUP) if cup == "box" else (on_glass(), on_glass(cup=None, dice=()))
+    assert slides.roll(closed, bare) == [(Rolled, (2, 1))]
+    slides.sightings.clear()
+    slides.play(PASSING[name](closed, step / 20, 0.5) for step in range(20))
+    slides.hold(closed, 1)
+    assert slides.sightings == []
+
+
+@pytest.mark.parametrize("name", ["blackout", "dropout", "dazzle", "portrait", "zoom"])
+def test_a_camera_that_loses_the_dice_for_a_while_accuses_nobody(name):
+    slides, closed = Slides(), on_glass()
+    assert slides.roll(closed, on_glass(cup=None, dice=())) == [(Rolled, (2, 1))]
+    assert slides.play(PASSING[name](closed, step / 20, 0.5) for step in range(20)) + slides.hold(closed, 1) == []
+
+
+def test_play_goes_on_under_bands_that_never_stop():
+    slides = Slides()
+    pictures = [on_glass(cup=None, dice=())] * 15 + [on_glass()] * 15 + [on_glass(cup=None)] * 25
+    told = slides.play(bands(picture, step / 24, 0.3) for step, picture in enumerate(pictures))
+    assert told == [(Rolled, (2, 1)), (Shown, None)]
+
+
+def test_a_picture_that_is_turned_over_keeps_its_window_and_its_lift():
+    slides, rig = Slides(window=(0.4, 0.5, 0.4)), replace(RIG, centre=(256, 240))
+    assert slides.roll(render(replace(MIA, rig=rig)), replace(NO_CUP, rig=rig)) == [(Rolled, (2, 1))]
+    closed, lying_open = (cv2.flip(render(replace(scene, rig=rig)), -1) for scene in (MIA, OPEN))
+    assert slides.hold(closed) + slides.hold(lying_open, 2) == [(Shown, None)]
+
+
+def test_a_die_that_turns_while_the_lens_hunts_is_noticed_afterwards(slides):
+    turned = lying(LEFT, replace(RIGHT, pips=4))
+    assert slides.hold(hunt(render(MIA), 0.5, 0.5)) + slides.hold(hunt(render(turned), 0.5, 0.5)) == []
+    assert slides.hold(turned) == [(Changed, (3, 1))]
+
+
+def test_dice_that_turned_with_the_cup_are_found_without_a_reading(slides):
+    slides.hold(NO_CUP)
+    readings = slides.readings
+    slides.play([lying(*(replace(die, x=-die.y, y=die.x, angle=die.angle + 90) for die in MIA.dice))] * 3)
+    assert (slides.readings, slides.sightings[-2]) == (readings, Back())
+
+
+def test_tiny_dice_are_found_though_their_size_is_not_known():
+    rig = replace(RIG, scale=1.7, leds=0, board_size=0, scratches=0)
+    slides, frame = Slides(), render(replace(MIA, rig=rig))
+    assert slides.roll(frame, replace(NO_CUP, rig=rig)) == [(Rolled, (2, 1))]
 
 
 def test_a_still_picture_is_not_read_again(slides):
