@@ -80,7 +80,7 @@ class Shot:
     @cached_property
     def contrast(self) -> Levels:
         """Each pixel against its surroundings. Edges and pips show in it; exposure and the room's light don't."""
-        return self.contrast_of(self.small)
+        return self._contrast_of(self.small)
 
     @cached_property
     def detail(self) -> Levels:
@@ -110,9 +110,9 @@ class Shot:
         """No part of the picture is lighter or darker than noise would make it."""
         return self.frame.shape == other.frame.shape and cv2.norm(self.quarter, other.quarter, cv2.NORM_INF) <= GRAIN
 
-    def has_shapes_of(self, other: "Shot", least: float = SAME_SHAPES) -> bool:
+    def has_shapes_of(self, other: "Shot") -> bool:
         """Everything as large as a die is where it was, whatever the focus and the exposure."""
-        return correlation(self._shapes, other._shapes) > least
+        return correlation(self._shapes, other._shapes) > SAME_SHAPES
 
     def window_mask(self, size: tuple[int, int]) -> Frame:
         """For a copy of this width and height."""
@@ -165,7 +165,7 @@ class Shot:
         scale = min(PHOTO_HEIGHT / picture.shape[0], 1)
         return jpeg(cv2.resize(picture, (max(round(picture.shape[1] * scale), 1), round(picture.shape[0] * scale))))
 
-    def contrast_of(self, copy: Frame) -> Levels:
+    def _contrast_of(self, copy: Frame) -> Levels:
         """Within the window, for a grey copy of any size."""
         levels = cv2.LUT(copy, LOG_LEVELS)
         contrast = cv2.GaussianBlur(levels, (3, 3), 0) - cv2.blur(levels, (7, 7))
@@ -174,7 +174,7 @@ class Shot:
 
     @cached_property
     def _shapes(self) -> Levels:
-        return self.contrast_of(_halved(_halved(self.small)))
+        return self._contrast_of(_halved(_halved(self.small)))
 
     @cached_property
     def _edges(self) -> Frame:

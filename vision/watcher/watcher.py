@@ -16,7 +16,7 @@ from vision.watcher.lens import Lens
 from vision.watcher.looks import NO_DICE, Look, Reader, ShotReader, plain_reading_time
 from vision.watcher.motion import Motion
 from vision.watcher.reporter import Reporter
-from vision.watcher.waits import Waits
+from vision.watcher.waits import UNNOTICED, Waits
 
 # Seconds from a reading to its sighting, in which the dice must stay put
 WOBBLE_WAIT = 0.1  # for a pair that wobbles
@@ -158,7 +158,8 @@ class Watcher:
             return Settling(motion, look, now + self._waits.long, retry_at=retry_at, needs_calm=not has_lain)
         if self._reader.is_other_size(look):
             return Settling(motion, look, now + self._waits.long)
-        return Settling(motion, look, now + self._waits.short)
+        wait = self._waits.short  # in a longer one, dice that settle creep further
+        return Settling(motion, look, now + wait, STEADY * max(wait / UNNOTICED, 1))
 
     def _may_wobble(self, look: Look) -> bool:
         """Dice that never hold quite still are at rest all the same, if they can't be in a cup in someone's hand."""

@@ -444,11 +444,17 @@ def test_play_goes_on_under_bands_that_never_stop():
     assert told == [(Rolled, (2, 1)), (Shown, None)]
 
 
-def test_a_picture_that_is_turned_over_keeps_its_window_and_its_lift():
-    slides, rig = Slides(window=(0.4, 0.5, 0.4)), replace(RIG, centre=(256, 240))
-    assert slides.roll(render(replace(MIA, rig=rig)), replace(NO_CUP, rig=rig)) == [(Rolled, (2, 1))]
-    closed, lying_open = (cv2.flip(render(replace(scene, rig=rig)), -1) for scene in (MIA, OPEN))
+def test_a_lift_is_seen_in_a_picture_that_was_turned_over(slides):
+    closed, lying_open = (cv2.flip(render(scene), -1) for scene in (MIA, OPEN))
     assert slides.hold(closed) + slides.hold(lying_open, 2) == [(Shown, None)]
+
+
+def test_a_window_beside_the_middle_fits_again_when_the_picture_is_turned_back():
+    slides, rig = Slides(window=(0.4, 0.5, 0.4)), replace(RIG, centre=(256, 240))
+    closed, lying_open = (render(replace(scene, rig=rig)) for scene in (MIA, OPEN))
+    assert slides.roll(closed, replace(NO_CUP, rig=rig)) == [(Rolled, (2, 1))]
+    assert {kind for kind, _ in slides.hold(cv2.flip(closed, -1), 2) + slides.hold(closed, 1)} <= {Changed}
+    assert slides.hold(lying_open, 2) == [(Shown, None)]
 
 
 def test_a_die_that_turns_while_the_lens_hunts_is_noticed_afterwards(slides):
