@@ -26,7 +26,7 @@ class Activity:
     """Measures how much changes from frame to frame, and how much is new since the last reading."""
 
     def __init__(self, shot: Shot, now: float) -> None:
-        self.shot = self._before = shot  # the newest two
+        self.shot = self.before = shot  # the newest two
         self.jumps = 0  # frames in which much changed
         self._known = shot  # the last that needs no further reading
         self._change = np.zeros(CELLS[::-1], np.float32)
@@ -35,7 +35,7 @@ class Activity:
         self._is_unread = True
 
     def follow(self, shot: Shot, now: float) -> None:
-        self._change, self._before, self.shot = shot.change_from(self.shot), self.shot, shot
+        self._change, self.before, self.shot = shot.change_from(self.shot), self.shot, shot
         change = float(self._change.sum())
         self._most = max(self._most, change)
         if change > shot.trace:
@@ -50,7 +50,7 @@ class Activity:
 
     def has_calmed(self, bare: Sequence[Shot], now: float) -> bool:
         """What the `bare` window showed as well is not new."""
-        is_overdue = now - self._read_at >= PATIENCE and self.shot.has_shapes_of(self._before)
+        is_overdue = now - self._read_at >= PATIENCE and self.shot.has_shapes_of(self.before)
         if self._is_unread and (now - self._moved_at >= STILL or is_overdue):
             return True
         new = self.shot.gain_over(self._known, *bare)

@@ -38,6 +38,10 @@ class Motion:
         """Where the dice were last seen."""
         return [track.place for track in self._tracks]
 
+    @property
+    def shot_before(self) -> Shot:
+        return self._activity.before
+
     def follow(self, shot: Shot, now: float) -> None:
         self._activity.follow(shot, now)
         for track in self._tracks:

@@ -138,7 +138,8 @@ class Watcher:
             case Moving(motion) if motion.is_worth_reading(self._reader.bare, now):
                 if found := motion.found_in(shot):
                     return Settling(motion, found, now + self._waits.unread, WOBBLY)
-                return self._after_reading(motion, self._look(shot, now), now)
+                after = self._after_reading(motion, self._look(shot, now), now)
+                return self._next(after, shot, now) if isinstance(after, Settling) and now >= after.due else after
             case Moving(motion):
                 self._reporter.moving(motion, now)
                 return state
@@ -158,6 +159,8 @@ class Watcher:
             return Settling(motion, look, now + self._waits.long, retry_at=retry_at, needs_calm=not has_lain)
         if self._reader.is_other_size(look):
             return Settling(motion, look, now + self._waits.long)
+        if self._settings.seen_from == "above" and look.stays_in(motion.shot_before, STEADY):
+            return Settling(motion, look, now)  # they are no secret, and may be snatched up again at once
         wait = self._waits.short  # in a longer one, dice that settle creep further
         return Settling(motion, look, now + wait, STEADY * max(wait / UNNOTICED, 1))
 

@@ -106,3 +106,9 @@ def test_the_wait_follows_the_slowest_recent_reading():
         _, second = (at for at, seen in processor.watch(tosses.frames()) if isinstance(seen, Rolled))
         moments.add(second)
     assert len(moments) == 1
+
+
+def test_from_above_dice_need_rest_for_two_frames_only():
+    tosses = Tosses(4, "above").perform("roll-toss").perform("roll-toss", 1 / 15).perform("roll-toss")
+    timeline = Processor(seen_from="above").watch(tosses.frames())
+    assert [seen.dice for _, seen in timeline if isinstance(seen, Rolled)] == [act.dice for act in tosses.acts]
