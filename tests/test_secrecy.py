@@ -113,7 +113,7 @@ def all_that_shows(service, moves, caplog, capfd):
     service.table.listen(published.append)
     routes = [rule.rule for rule in service.app.url_map.iter_rules() if "GET" in rule.methods]
     paths = [re.sub("<int:.*?>", "1", route) for route in routes if route.startswith("/api") and "events" not in route]
-    paths.remove("/api/device"), paths.remove("/api/qr.svg")  # they hold the port, and no part of the game
+    paths = [path for path in paths if not re.fullmatch("/api/(device|qr.svg|codes.*)", path)]  # they hold the port
     caplog.clear()
     seen = []
     for move in moves:

@@ -136,7 +136,7 @@ def test_set_up_shows_the_camera_and_judges_a_test_roll(demo, open_page):
     high, low = divmod(peeked(tablet), 10)
 
     tablet.tap("Menu", "Set up")
-    expect(tablet["main"]).to_contain_text("waits until the game is over")
+    expect(tablet["main"]).to_contain_text("waits until this round is over")
     tablet.tap("End the game", "End it")
     expect(tablet[".live .dice"]).to_have_attribute("aria-label", f"{7 - high}, {7 - low}")
     tablet.tap(f'.faces:first-child [aria-label="{high}"]', f'.faces:last-child [aria-label="{low}"]')

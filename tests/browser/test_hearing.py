@@ -129,7 +129,7 @@ def test_the_microphone_is_on_only_after_a_tap_and_every_page_shows_it(service, 
     box.start(THREE, BY_EAR)
     laptop, tv = open_page(service, voice=tone, script=KEEP_STREAMS), open_page(service, script=LISTEN)
     expect(laptop[".notice"]).to_contain_text("The microphone is off.")
-    expect(tv[".notice"]).to_contain_text("only over https")
+    expect(tv[".notice"]).to_contain_text("only at the secure address")
     assert not ear.posts and not laptop.page.evaluate(IS_RECORDING)
 
     laptop.tap("Turn the microphone on")

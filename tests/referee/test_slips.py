@@ -371,7 +371,7 @@ def test_a_record_without_the_recap_replays_with_its_notices(store, table, hands
 
 @pytest.mark.parametrize("seats", TABLES.values(), ids=TABLES)
 def test_a_sloppy_table(store, seats):
-    counts = SloppyTable(store, *seats, seed=1).play(60)
+    counts = SloppyTable(store, *seats, seed=1).play(80)
     least_asked = 3 if "lifts" in seats[0] else 5  # a cup that is taken off needs no question
     assert counts["with a slip"] >= 10 and counts["asked"] >= least_asked
     assert {failure: counts[failure] for failure in FAILURES} == dict.fromkeys(FAILURES, 0)

@@ -40,7 +40,7 @@ SIDE_FACE = 0.62  # die sides from the middle of a die, within which its own sid
 SAME_PLACE = 0.3  # die sides between two of the finder's places, and the logarithm of their sizes' ratio
 SIGNS_OF_A_DIE = (1, 2, 3, 4, 5, 6, "numerals", "glare")  # the verdicts that count where the finder sees little
 IS_A_SIGN = np.array([verdict in SIGNS_OF_A_DIE for verdict in VERDICTS[1:]])
-NOTHING_OR_A_FACE = slice(0, 7)  # of VERDICTS
+FACES = slice(1, 7)  # of VERDICTS
 NOTHING, COCKED = VERDICTS.index("nothing"), VERDICTS.index("cocked")
 
 
@@ -180,7 +180,7 @@ def _examine(picture: Pixels, place: Place, found: float) -> Die | Doubt | None:
         place = better
         if is_plain and found >= FAINT and (die := _borne_out(picture, place, probabilities, CLEAR_MARGIN)):
             return die
-    if probabilities[NOTHING_OR_A_FACE].max() < HOPELESS:  # a trouble, which no further look will mend
+    if probabilities[FACES].max() < HOPELESS:  # a trouble, which no further look will mend
         return _decide(picture, place, probabilities, found, dismissal)
     looks = []
     for _ in range(4):
