@@ -24,6 +24,7 @@ PIPS, DIE = 0.35, 1.0  # around a die's centre
 
 PLAIN = 2 * NOISE  # the least contrast of a rim whose going says anything
 FADED = 0.4  # the share of the rim's contrast that the ceiling's beams and lamps stay under
+LAMP, HALO = 220, 15  # its grey level, and the pixels of the small copy across which it draws edges
 SPECK = 0.25  # square die sizes of new edges; a hand or a tipped cup has more
 
 
@@ -67,7 +68,8 @@ class Outline:
             return False
         edges = _edges(shot, dice, self._size)
         stands = self._all_round(edges, shot) >= FADED * self._rim
-        new = (edges - self._known > NOISE) & (self._near & ~self._cup if stands else self._near)
+        excused = self._cup if stands else self._cup & _around_lamps(shot)  # which the cup may have hidden
+        new = (edges - self._known > NOISE) & self._near & ~excused
         return bool(np.count_nonzero(new) < self._speck)
 
     def _all_round(self, edges: Levels, shot: Shot) -> float:
@@ -77,6 +79,10 @@ class Outline:
 
 def _edges(shot: Shot, dice: Sequence[Face], size: float) -> Levels:
     return np.asarray(np.abs(shot.contrast) * ~_discs(shot, _places(dice), DIE * size), np.float32)
+
+
+def _around_lamps(shot: Shot) -> Mask:
+    return cv2.dilate((shot.small >= LAMP).astype(np.uint8), np.ones((HALO, HALO), np.uint8)) > 0
 
 
 def _pip_contrast(shot: Shot, dice: Sequence[Face], size: float) -> float:

@@ -36,9 +36,9 @@ class Reporter:
             self._sightings += self._lid.watch(shot, dice, now, at_rest=True)
 
     def stirring(self, motion: Motion, shot: Shot, now: float) -> None:
-        """Taking the lid off may jog the dice. Only dice that were read can be seen to do no more than that."""
+        """Taking the lid off may jog the dice. Only dice that were made out can be seen to do no more than that."""
         if self._lid and motion.is_in_place() and not self.is_away:
-            self._sightings += self._lid.watch(shot, motion.places, now, at_rest=motion.origin.is_pair)
+            self._sightings += self._lid.watch(shot, motion.places, now, at_rest=len(motion.origin.reading.faces) == 2)
 
     def moving(self, motion: Motion, now: float) -> None:
         if motion.is_away(now) and not self.is_away:
