@@ -150,5 +150,6 @@ def fewest_taps(head, lookup, truth, most, *, answers_questions=True):
                     row = advance(rows[-1], command, rows[-1].seq + 1, lambda seq: known.get(seq) or lookup(seq))  # noqa: B023
                 except Refused:
                     continue
-                heapq.heappush(queue, (taps + cost, next(order), [*rows, row]))
+                if row.game == head.game:  # undo may go back to the game before
+                    heapq.heappush(queue, (taps + cost, next(order), [*rows, row]))
     return None
