@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 
 from companion.errors import StorageError
+from companion.referee.state import Row
 from companion.store.file import File, Newer
 from companion.store.mark import Mark
 from companion.store.tables import (
@@ -99,15 +100,18 @@ def require_room(file: File, needed_bytes: int) -> None:
 
 
 def _latest_seq(database: File, backup: File, marked: int) -> int:
-    """Of the last good row. Raises Newer for one in a shape that is unknown, where no damage explains that."""
-    latest = 0
-    for end in {marked, min(end_seq(database), 2**62), min(end_seq(backup), 2**62)}:
+    """Of the last whole row. Raises Newer for one in a shape that is unknown, where no damage explains that."""
+    latest, backed_up = 0, min(end_seq(backup), 2**62)
+    for end in {marked, min(end_seq(database), 2**62), backed_up}:
         ours, theirs = (read_rows(file, range(end - BATCH, end + 1)) for file in (database, backup))
+        good = {seq for seq, row in ours.items() if row.is_good()}
+        gone = set(range(max(backed_up, end - BATCH) + 1, end)) - good  # before they were backed up
         for row in (*ours.values(), *theirs.values()):
-            is_good, in_both = row.is_good(), ours.get(row.seq) == theirs.get(row.seq)
-            if isinstance(error := row.read(), Exception) and (is_good or (in_both and "unknown field" in str(error))):
+            read, is_good, in_both = row.read(), row.is_good(), ours.get(row.seq) == theirs.get(row.seq)
+            if isinstance(read, Exception) and (is_good or (in_both and "unknown field" in str(read))):
                 raise Newer(database.path)
-            latest = max(latest, row.seq * is_good)
+            if is_good and not (isinstance(read, Row) and read.state.named in gone):
+                latest = max(latest, row.seq)
     return latest
 
 

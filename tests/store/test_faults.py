@@ -264,6 +264,17 @@ def test_a_game_whose_names_are_lost_in_both_files_goes_on_and_can_be_given_them
     assert resumed.submit(do.Rename("Deleted 1", "Ann")).verdict.loser == "Ann"
 
 
+def test_moves_whose_names_were_lost_before_their_backup_are_said_to_be_gone(table, store, data, reopen):
+    play_games(table, 1)
+    store.back_up()
+    finished = store.seq
+    start(table), roll(table, 31), table.submit(do.Bid(65))
+    store.close()
+    run_sql(data / "games.sqlite3", f"DELETE FROM rows WHERE seq = {finished + 1}")
+    again = reopen(data)
+    assert (again.seq, again.moves_lost) == (finished, True)
+
+
 def test_after_a_read_only_start_saving_resumes_and_a_clean_stop_keeps_the_moves(
     six_games, killed, reopen, monkeypatch
 ):
