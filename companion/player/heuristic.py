@@ -44,7 +44,7 @@ def _holders(rules: Rules, to_beat: int) -> dict[int, list[int]]:
 
 
 def _stakes(rules: Rules, share: float, values: dict[int, float], bid: int) -> Stakes:
-    caught = 2 if bid == MIA and rules.false_21 == 2 else 1
+    caught = rules.false_21 if bid == MIA and rules.false_21 != "whole-drink" else 1
     proved = rules.true_21 if bid == MIA else 1
     roller = values[NOTHING if rules.leaves_nothing(bid) else bid] if rules.legal_bids(bid) else -proved
     if bid == MIA and (rules.concede or rules.pass_ in ("on-21", "same-bid")):
