@@ -4,12 +4,14 @@ import random
 import shutil
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
 from companion.archive.games import Archive
 from companion.referee import commands as do
 from companion.store import Store, recovery
+from companion.store.photos import Photos
 from companion.table import Table
 from tests.support.tables import DAMAGE, notices, overwrite, play_round, roll, start
 
@@ -295,3 +297,40 @@ def test_a_garbled_row_that_play_meets_is_restored_and_never_backed_up(six_games
     assert (store.row(7), store.saving) == (None, False)
     store.back_up(), store.flush()
     assert (everything(store), store.saving, store.restores) == (six_games, True, 1)
+
+
+def test_a_garbled_old_row_of_a_small_file_is_mended_before_play(six_games, store, data, reopen):
+    store.close()
+    run_sql(data / "games.sqlite3", "UPDATE rows SET command = '{}' WHERE seq = 2")
+    again = reopen(data)
+    assert (again.restored, everything(again)) == (True, six_games)
+
+
+def test_with_no_room_for_a_new_database_the_damaged_one_stays(six_games, store, data, reopen, monkeypatch):
+    store.close()
+    run_sql(data / "games.sqlite3", "UPDATE rows SET command = '{}' WHERE seq = 2")
+    with monkeypatch.context() as full:
+        full.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=100))
+        again = reopen(data)
+        assert (again.restored, again.saving, everything(again)) == (False, False, six_games)
+    again.flush()
+    assert (again.restored, again.saving, everything(again)) == (True, True, six_games)
+
+
+def test_deleted_games_are_in_neither_file_and_no_restore_brings_them_back(six_games, table, store, data, reopen):
+    Archive(store, table).forget_everything()
+    start(table, ["Cat", "Dan"])
+    store.back_up(), store.close()
+    assert not any(b"Ann" in content for content in contents(data))
+    (data / "games.sqlite3").unlink()
+    assert [row.state.names for game in everything(reopen(data))[0] for row in game] == [("Cat", "Dan")]
+
+
+def test_photos_that_wait_for_a_full_disk_are_capped(tmp_path, full_disk, monkeypatch):
+    monkeypatch.setattr("companion.store.photos.MOST_UNSAVED_BYTES", 25)
+    photos = Photos(tmp_path / "photos")
+    with full_disk():
+        for seq in 1, 2, 3:
+            photos.add(seq, bytes(10))
+    photos.flush()
+    assert sorted(path.name for path in (tmp_path / "photos").iterdir()) == ["2.jpg", "3.jpg"]

@@ -16,6 +16,7 @@ from companion.archive.games import Archive
 from companion.config.settings import Settings
 from companion.referee import commands as do
 from companion.referee.view import view
+from companion.refusals import Refused
 from companion.store.file import MIGRATIONS
 from companion.store.tables import SHAPE
 from companion.table import Table
@@ -105,6 +106,23 @@ def test_every_released_format_opens_with_the_same_results(name, stored, data, r
             assert as_then(now, expected[part]) == expected[part]
     assert (store.saving, store.restored) == (True, False)
     assert store._database._db.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS),)
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-1-c3e1b0e"])
+def test_what_was_stored_stands_where_todays_rules_refuse_every_old_move(name, stored, data, reopen, monkeypatch):
+    def refuse(*_):
+        raise Refused("not-now")
+
+    monkeypatch.setattr("companion.store.format1.advance", refuse)
+    expected, found = stored(name), past(reopen(data))
+    for seq, shown in expected["views"].items():
+        then = {key: shown[key] for key in shown.keys() & {"players", "turn", "bid", "winner", "pot", "made_rules"}}
+        assert as_then(found["views"][int(seq)], then) == then, seq
+    assert as_then(found["history"], expected["history"]) == expected["history"]
+    for game, recap in expected["recaps"].items():
+        verdicts = [one["verdict"] for one in recap["rounds"] if one["verdict"]]
+        rounds = found["recaps"][int(game)].rounds
+        assert as_then([one.verdict for one in rounds if one.verdict], verdicts) == verdicts
 
 
 def test_a_roll_that_the_first_release_sealed_is_judged(stored, data, reopen):
