@@ -86,10 +86,12 @@ def has_dice_to_enter(timeline: Timeline) -> bool:
 
 
 def was_answered(timeline: Timeline) -> bool:
-    """Whether the standing verdict rests on the table's `holds`."""
-    claim = timeline.verdict and timeline.verdict.claim
-    is_known = claim and claim.value and claim.dice and not claim.previous_unknown
-    return mends.told(timeline).holds is not None and timeline.game.round.phase != "lifted" and not is_known
+    """Whether the standing verdict rests on the table's `holds`, and the other answer is possible too."""
+    index = mends.lift_of(timeline)
+    if index is None or not timeline.verdict or timeline.game.round.phase == "lifted":
+        return False
+    lifted = timeline.games[index].with_round(claim=timeline.verdict.claim)
+    return len({outcome.holds for outcome in lift.outcomes(lifted)}) == 2
 
 
 def _latest_open_roll(timeline: Timeline) -> Roll | None:

@@ -9,7 +9,8 @@ MOST_NOTICES = 8
 def notices(timeline: Timeline, *, asked: bool) -> list[Note]:
     """An extra roll is told only once the table has confirmed it, or while it is `asked` about."""
     now, rolls, undone = timeline.game.round, {roll.index: roll for roll in timeline.rolls}, set[int | None]()
-    found = [Note("dealt-in", player) for player in now.dealt_in] + [Note("round-voided")] * now.after_void
+    found = [Note("dealt-in", player) for player in now.dealt_in]
+    found += [Note("round-voided")] * (now.after_void and now.phase != "lifted")
     for index, entry in enumerate(timeline.entries):
         if isinstance(entry, Note) and entry.kind not in ("shown", "uncovered", "heard"):
             found.append(entry)

@@ -186,6 +186,8 @@ def _with_bids(shown: View, state: State, names: Names) -> View:
     may_lift = "lift" in shown.actions
     unshaken = bidding and not now.cup and timeline.rolls and timeline.rolls[-1].landing.unseen
     bid_blind = claim and unshaken and game.seat(claim.player).level and not claim.passed
+    said = state.latest.move_at(state.latest.latest)  # so that BID, pressed by habit, only confirms what was heard
+    offer = said.heard[-1] if said and said.heard else rules.lowest_plain_bid(hidden.to_beat(latest))
     speaks = rules.rolls_pass_the_turn and now.cup and (may_lift or shown.asking)
     return replace(
         shown,
@@ -202,7 +204,7 @@ def _with_bids(shown: View, state: State, names: Names) -> View:
         bids=bids,
         own_ups=legal.own_ups(latest) if bids else (),
         passes=hidden.passes_left(state.latest.game) if "pass" in shown.actions and rules.pass_ == "higher" else (),
-        offer=rules.lowest_plain_bid(hidden.to_beat(latest)) if bids else None,
+        offer=offer if bids else None,
     )
 
 

@@ -34,7 +34,7 @@ def test_an_unheard_bid_is_untold():
 @pytest.mark.parametrize("heard", [(53,), (53, 63)])
 def test_a_tap_overrides_it_and_has_the_last_word(heard):
     game = ByEar().say(43, *heard)
-    assert (game["bids"][0], game["press"]) == (31, {"do": "bid", "value": 31})
+    assert (game["bids"][0], game["press"]) == (31, {"do": "bid", "value": heard[-1]})
     assert (game.bid(52).hear(61)["bid"], game["turn"], game["listens"], game.notices) == (52, "Ben", None, [])
 
 
@@ -115,3 +115,9 @@ def test_where_no_bid_is_due_nothing_is_heard(game):
 
 def test_a_heard_bid_is_one_undo_away():
     assert ByEar().say(43, 52).undo()["speaker"] == "Ann"
+
+
+def test_bid_pressed_by_habit_only_confirms_what_was_heard():
+    game = Game(bids="heard").roll(41).do("heard", bid=53)
+    assert game["press"] == {"do": "bid", "value": 53}
+    assert (game.bid(53)["bid"], game.roll(52)["press"]["value"]) == (53, 54)

@@ -92,4 +92,5 @@ def test_what_can_be_corrected_follows_the_lift():
     unread = Game().roll(None).bid(52).lift()
     assert (unread["asking"], "dice" in unread["corrects"]) == ("dice", False)
     assert unread.do("enter", holds=True)["corrects"] == ["dice", "bid", "holds"]
+    assert "holds" not in Game().roll(None).bid(31).lift().do("enter", holds=True)["corrects"]
     assert Game(**ONE_TAP).roll(41).do("shown")["corrects"] == ["bid"]

@@ -108,15 +108,14 @@ def test_every_released_format_opens_with_the_same_results(name, stored, data, r
     assert store._database._db.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS),)
 
 
-@pytest.mark.parametrize("name", ["format-1", "format-1-c3e1b0e"])
-def test_what_was_stored_stands_where_todays_rules_refuse_every_old_move(name, stored, data, reopen, monkeypatch):
+def test_what_was_stored_stands_where_todays_rules_refuse_every_old_move(stored, data, reopen, monkeypatch):
     def refuse(*_):
         raise Refused("not-now")
 
     monkeypatch.setattr("companion.store.format1.advance", refuse)
-    expected, found = stored(name), past(reopen(data))
+    expected, found = stored("format-1-c3e1b0e"), past(reopen(data))
     for seq, shown in expected["views"].items():
-        then = {key: shown[key] for key in shown.keys() & {"players", "turn", "bid", "winner", "pot", "made_rules"}}
+        then = {key: shown[key] for key in ("players", "turn", "bid", "winner", "pot", "made_rules", "results")}
         assert as_then(found["views"][int(seq)], then) == then, seq
     assert as_then(found["history"], expected["history"]) == expected["history"]
     for game, recap in expected["recaps"].items():

@@ -138,7 +138,7 @@ export function choiceSentence({ do: move, value }, rules, mends) {
 
 export function undoLabel({ undo, rules, corrects }) {
   const entered = corrects.includes("holds") ? "undo.confirm" : "undo.enter-dice";
-  const what = t(undo.do === "enter" && !undo.value ? entered : `undo.${undo.do}`, { name: undo.player });
+  const what = t(undo.do === "enter" && !undo.value ? entered : `undo.${undo.do}`, { name: undo.player ?? t("turn.someone") });
   return undo.value ? `${what} (${figure(undo.value, rules)})` : what;
 }
 

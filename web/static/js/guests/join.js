@@ -40,7 +40,7 @@ function nameForm() {
   return [
     h("h2", t("guest.who")),
     seats.length > 0 && h("div.row", seats),
-    isPlaying && h("p.hint", t("guest.latecomer")),
+    isPlaying && h("p.hint", t("guest.latecomer"), !view.may_aim && ` ${t("guest.voids")}`),
     lineForm({ label: t("guest.name"), action: t("guest.join"), longest: shelf.limits.name, submit: join }),
   ];
 }

@@ -17,6 +17,7 @@ import { closestSet } from "./rule-sets.js";
  * @property {string} after the game that it follows
  * @property {string[]} known that game's players, when they were last looked at
  * @property {string[]} [guests] those who were waiting for a game then
+ * @property {boolean} camera whether the table had one then
  * @property {boolean} edited
  * @property {boolean} open whether the lobby is on show
  * @property {Seat[]} seats
@@ -77,6 +78,7 @@ function freshDraft() {
     set: closestSet(rules).id,
     rules: { ...rules, recap: recall("recap") !== "false" },
     way: rules.bids,
+    camera: hasCamera(),
     ...{ word: null, refusal: null, maySpeak: undefined, switches: false, lifted: null, saved: null },
   };
 }
@@ -97,7 +99,7 @@ function keepUp() {
   if (!draft.after) restore();
   const open = showsLobby();
   const opening = open && !draft.open;
-  if (draft.after !== latestGame() || (opening && !draft.edited)) {
+  if (draft.after !== latestGame() || (!draft.edited && (opening || draft.camera !== hasCamera()))) {
     Object.assign(draft, freshDraft());
     store();
   }

@@ -26,12 +26,13 @@ export const percent = (share) => share.toLocaleString(language(), { style: "per
 export function awards(recap) {
   const { rules, boldest_bluff: bluff, worst_call: call, unluckiest } = recap;
   const luckiest = recap.luck.findLast((one) => one.luck > FAIR);
-  const winners = rules.open
-    ? { highest: highestRoll(recap), luckiest: luckiest && forLuck(luckiest) }
-    : {
-        boldest: bluff && forClaim("boldest", bluff.player, bluff, rules),
-        worst: call && forClaim("worst", call.lifter, call, rules),
-      };
+  const lucky = { luckiest: luckiest && forLuck(luckiest) };
+  const ofBids = {
+    boldest: bluff && forClaim("boldest", bluff.player, bluff, rules),
+    worst: call && forClaim("worst", call.lifter, call, rules),
+  };
+  const knowsNoBid = rules.bids === "spoken" && !bluff && !call;
+  const winners = rules.open ? { highest: highestRoll(recap), ...lucky } : knowsNoBid ? lucky : ofBids;
   return Object.entries({ ...winners, unluckiest: unluckiest && forLuck(unluckiest) }).map(([kind, won]) => {
     return { kind, title: t(`recap.${kind}`), won: won ?? null };
   });

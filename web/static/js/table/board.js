@@ -82,14 +82,15 @@ function standing(view) {
 }
 
 function heardRemark(view) {
-  const { heard, speaker, rules, dice } = view;
+  const { heard, speaker, rules, dice, to_beat: toBeat } = view;
   const line = (key, value) => h("span.heard", icon("microphone"), t(`heard.${key}`, { value }));
   if (heard?.too_low) return line("too-low", written(heard.too_low, rules));
-  if (heard && speaker && !heard.offer) return line("unsure");
+  if (heard && speaker && !heard.offer) return [toBeat && `${remark(view)} `, line("unsure")];
   return !dice && heardBids(view).length > 0 && line(may("bid") && !view.rolls ? "override" : "mark");
 }
 
-function remark({ special, dice, results, claim, bid, speaker, rules, ways_to_beat: ways }) {
+function remark({ special, dice, results, claim, bid, speaker, rules, to_beat: toBeat, ways_to_beat: ways }) {
+  if (speaker && toBeat) return t("board.to-beat", { value: written(toBeat, rules) });
   if (special) return t(`special.${special}.means`);
   if (!dice && rules.specials[results.at(-1)?.roll] === "stays") return t("special.stays.means");
   if (claim?.effect) return effectSentence(claim, rules);

@@ -4,7 +4,7 @@ import { button } from "../controls.js";
 import { h } from "../dom.js";
 import { send } from "../game.js";
 import { MIA, spoken, valueOf, written } from "../phrases.js";
-import { isOpen, may, mayMend } from "../state.js";
+import { isOpen, may, mayMend, state } from "../state.js";
 import { t } from "../words.js";
 import { openPicker } from "./picker.js";
 
@@ -37,7 +37,8 @@ function answerKey(answer, view) {
 
 /** The box's button that gives the same answer. @param {LiftAnswer} answer @param {Deciding} view */
 function boxButton({ holds, bid, dice }, { press, rules }) {
-  if (press?.do !== "holds" || bid || dice) return null;
+  const { paired, buttons, demo } = state.device ?? {};
+  if (press?.do !== "holds" || bid || dice || !(paired && (buttons || demo))) return null;
   return holds ? "bid" : (rules.lifts === "seen" || !isOpen("lift")) && "lift";
 }
 

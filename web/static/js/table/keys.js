@@ -10,7 +10,7 @@ import { hands, holdable } from "./demo.js";
 
 const HINTS = { bid: "← B →", lift: "L" };
 
-const actsFor = (name) => h("small", h("bdi", name));
+const actsFor = (name) => h("small", t("key.for", { name }));
 
 /** An open roll that no camera saw is tapped in on the dice pad, which says that it was rolled too. */
 export function bidKey(view) {
@@ -21,7 +21,8 @@ export function bidKey(view) {
   const dialled = view.dial && h("small", t("key.press-now"));
   const roller = choice?.do === "roll" && actsFor(view.after_speaker ?? view.turn);
   const overridden = choice?.do === "bid" && view.turns.at(-1)?.heard.length > 0 && actsFor(view.claim?.player);
-  return key("bid", [h("span", label), value, dialled || roller || overridden], choice && command(choice));
+  const face = [h("span", label), value, dialled || roller || overridden];
+  return key("bid", face, choice && command(choice), Boolean(overridden) && !view.dial);
 }
 
 /** A roll whose bid nobody registered can be lifted too, but the key doesn't invite it. */

@@ -30,7 +30,7 @@ export function notices(view) {
 
 /** An answer to what the table was asked is no correction. */
 function mender({ last }) {
-  const kind = last?.do === "undo" ? "undid" : MENDS.includes(last?.do) && !state.before?.asking && "mended";
+  const kind = last?.do === "undo" ? "undid" : MENDS.includes(last?.do) && state.before && !state.before.asking && "mended";
   return last?.by && kind && t(`guest.${kind}`, { name: last.by });
 }
 

@@ -21,12 +21,12 @@ const SLIDERS = [
 let dragged = null;
 
 /** @param {Status} status */
-export function livePicture({ picture, trouble }) {
+export function livePicture({ picture, trouble, cameras }) {
   if (picture) {
     const circle = dragged && h("span.ring", { vars: { across: dragged[0], down: dragged[1], size: dragged[2] } });
     return [h("div.frame", h("img", { src: picture.url, alt: t("setup.live") }), circle), adviceLine(picture)];
   }
-  const why = t(`setup.problem.${trouble?.kind}`);
+  const why = t(trouble?.kind === "starting" && cameras.kind === "page" ? "setup.problem.no-phone" : `setup.problem.${trouble?.kind}`);
   const isFault = !["starting", "off"].includes(trouble?.kind ?? "");
   return [h("div.frame.blank", icon("off")), isFault ? warning(why) : h("p.advice", why)];
 }
