@@ -16,12 +16,20 @@ from pathlib import Path
 CHECKOUT = Path(__file__).parents[1]
 # The folders that are broken, and their tests: the likeliest to notice first, as a run ends at the first failure.
 TESTS = {
-    "game": ("game", "referee", "archive", "test_table.py"),
-    "referee": ("referee", "game", "archive", "test_table.py", "box/test_aiming.py", "web/test_guests.py"),
+    "game": ("game", "config", "referee", "archive", "test_table.py"),
+    "referee": (
+        "referee",
+        "game",
+        "archive",
+        "test_table.py",
+        "box/test_aiming.py",
+        "box/test_box.py",
+        "web/test_guests.py",
+    ),
     "store": ("store", "archive"),
 }
 SLOW = "not (sloppy or TestEvening or true_answer)"  # left out, so the share caught is a lower bound
-HANGS = 600  # seconds
+HANGS = 300  # seconds
 SWAPS: dict[type, type] = {
     **{ast.Eq: ast.NotEq, ast.NotEq: ast.Eq, ast.Is: ast.IsNot, ast.IsNot: ast.Is, ast.In: ast.NotIn},
     **{ast.NotIn: ast.In, ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt},
@@ -74,7 +82,7 @@ def main(sample: int, seed: int) -> None:
     every, caught = [mutant for path in files for mutant in mutants(path)], 0
     with tempfile.TemporaryDirectory() as scratch:
         copy = shutil.copytree(CHECKOUT, Path(scratch, "copy"), ignore=shutil.ignore_patterns(".*", "node_modules"))
-        if not passes(copy, (*TESTS["referee"], "store")):
+        if not passes(copy, (*TESTS["referee"], "config", "store")):
             sys.exit("The tests fail with nothing broken.")
         for path, what, text in random.Random(seed).sample(every, sample):
             (target := copy / path.relative_to(CHECKOUT)).write_text(text, encoding="utf-8")

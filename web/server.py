@@ -7,8 +7,10 @@ import ssl
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, suppress
+from typing import cast
 
 from flask import Flask
+from tornado.http1connection import HTTP1Connection
 from tornado.httpserver import HTTPServer
 from tornado.iostream import StreamClosedError
 from tornado.web import Application, RequestHandler, stream_request_body
@@ -82,6 +84,9 @@ class _Handler(RequestHandler):
         """Flask's headers stand as they are."""
 
     async def get(self) -> None:
+        connection = cast(HTTP1Connection, self.request.connection)
+        if self.request.method == "GET" and connection.stream.closed():  # sent ahead, by a client that has gone
+            return self.detach().close()
         self.request.body, self.request.host = bytes(self._body), "localhost"  # Flask checks the Host header itself
         environ = WSGIContainer(self._app).environ(self.request) | {"CONTENT_LENGTH": str(len(self._body))}
         environ.pop("HTTP_TRANSFER_ENCODING", None)

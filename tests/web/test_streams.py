@@ -90,3 +90,5 @@ def test_clients_that_never_read_hold_no_thread_of_the_server(serve):
         assert eventually(lambda: len(served) > THREADS)
         assert Client(service.addresses()[0]).do("new", players=["Ann", "Ben"])["seq"] == 1
         assert len(served) == THREADS + 1
+    assert Client(service.addresses()[0]).ask()["seq"] == 1
+    assert len(served) == THREADS + 1  # what they had asked ahead went with them
