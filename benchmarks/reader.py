@@ -7,7 +7,6 @@ import argparse
 import csv
 import multiprocessing
 import runpy
-import statistics
 import sys
 import time
 from collections import Counter, defaultdict
@@ -132,11 +131,10 @@ def race(frames, yardstick):
             times[name].append(timed(reader, frame)[1])
     print(f"\nTime for {len(frames)} frames of 640x480, OpenCV {cv2.__version__}:")
     for name, taken in times.items():
-        print(
-            f"  {name:14} median {statistics.median(taken):.1f} ms, 99th percentile {np.percentile(taken, 99):.1f} ms"
-        )
-    if yardstick:
-        print(f"  ratio          {statistics.median(times['reader']) / statistics.median(times['yardstick']):.2f}")
+        figures = np.array([np.median(taken), np.mean(taken), np.percentile(taken, 99)])
+        print(f"  {name:14} median, mean and 99th percentile: {figures.round(1)} ms")
+        if yardstick:
+            print(f"  {'':14} in medians of the yardstick: {(figures / np.median(times['yardstick'])).round(2)}")
 
 
 def counted(things, title):
