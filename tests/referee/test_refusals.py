@@ -94,3 +94,20 @@ def test_what_can_be_corrected_follows_the_lift():
     assert unread.do("enter", holds=True)["corrects"] == ["dice", "bid", "holds"]
     assert "holds" not in Game().roll(None).bid(31).lift().do("enter", holds=True)["corrects"]
     assert Game(**ONE_TAP).roll(41).do("shown")["corrects"] == ["bid"]
+
+
+def test_a_second_look_at_an_open_roll_that_was_read_changes_nothing():
+    game = Game("open-mexico").roll(41)
+    assert (game.refuses("see", dice=[6, 6]), game["dice"]) == ("no-change", [4, 1])
+
+
+@pytest.mark.parametrize(("lifts", "press"), [("pressed", None), ("seen", {"do": "holds", "value": None})])
+def test_where_bids_are_tapped_bid_answers_a_lift_only_if_lifts_are_seen(lifts, press):
+    assert Game(lifts=lifts).roll(None).bid(52).lift()["press"] == press
+
+
+def test_a_bid_that_got_its_late_landing_waits_for_no_other():
+    game = Game("meyer").roll(41).do("bid", value=52, early=True).roll(63).do("previous")
+    assert (game["turn"], game["cup"]) == ("Ben", "waiting")
+    assert "previous" not in game.roll(54)["actions"]
+    assert game.bid(61).lift().verdict == (61, 54, False, "Ben", 1)

@@ -20,7 +20,7 @@ from companion.refusals import Refused
 from companion.store.file import MIGRATIONS
 from companion.store.tables import SHAPE
 from companion.table import Table
-from tests.support.tables import as_json, play_round
+from tests.support.tables import as_json, as_then, play_round
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 FORMATS = sorted(path.stem for path in FIXTURES.glob("format-*.sql"))
@@ -40,16 +40,6 @@ def stored(data):
         return json.loads(text.replace("\N{EMPTY SET}1", "Deleted 1"))
 
     return load
-
-
-def as_then(now, then):
-    """Without the keys that were added since."""
-    now = as_json(now)
-    if isinstance(now, dict) and isinstance(then, dict):
-        return {key: as_then(now[key], value) for key, value in then.items()}
-    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
-        return list(map(as_then, now, then))
-    return now
 
 
 def past(store):

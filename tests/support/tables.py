@@ -173,3 +173,13 @@ DAMAGE = {  # what a failing card can do to one file
     "empty": lambda path, _: os.truncate(path, 0),
     "delete": lambda path, _: path.unlink(),
 }
+
+
+def as_then(now, then):
+    """Without the keys that were added since."""
+    now = as_json(now)
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: as_then(now[key], value) for key, value in then.items()}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(as_then, now, then))
+    return now
