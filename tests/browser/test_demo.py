@@ -137,7 +137,9 @@ def test_set_up_shows_the_camera_and_judges_a_test_roll(demo, open_page):
 
     tablet.tap("Menu", "Set up")
     expect(tablet["main"]).to_contain_text("waits until this round is over")
-    tablet.tap("End the game", "End it")
+    tablet.page.go_back()
+    tablet.tap("Menu", "End the game", "End it")
+    tablet.page.go_forward()
     expect(tablet[".live .dice"]).to_have_attribute("aria-label", f"{7 - high}, {7 - low}")
     tablet.tap(f'.faces:first-child [aria-label="{high}"]', f'.faces:last-child [aria-label="{low}"]')
     expect(tablet[".findings"]).to_contain_text("same from both sides" if high + low == 7 else "Read right")

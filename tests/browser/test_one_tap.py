@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from companion.app import Options, Service
 from companion.referee import commands as do
 from tests.browser import scenes
-from tests.browser.driver import faces
+from tests.browser.driver import Box, faces
 from tests.browser.hands import Hands
 from tests.browser.test_caller import LISTEN, said
 from tests.support.tables import Follower
@@ -65,12 +65,21 @@ def test_the_answers_name_who_pays_and_a_wrong_one_is_turned_round(service, box,
     assert said(tablet) == ["52. What did Ann say?"]
     expect(tablet[".face .dice"]).to_have_attribute("aria-label", "5, 2")
     expect_answers(tablet, "Ann said 52 or less: Ben pays", "Ann said more: Ann pays")
-    expect(tablet[".pays small"]).to_have_text(["Bid", "Lift"])
     tablet.move("Ben pays")
     expect(tablet[".why"]).to_have_text("Ben doubted Ann, but 52 was good enough.")
     tablet.move("No, Ann pays")
     expect(tablet[".why"]).to_have_text("Ben doubted Ann, and found 52.")
     assert [player.lives for player in box.view.players] == [5, 6, 6]
+
+
+@pytest.mark.parametrize(("table", "badges"), [("service", []), ("box_service", ["Bid", "Lift"])])
+def test_only_a_table_with_buttons_names_them_on_the_answers(request, open_page, table, badges):
+    service = request.getfixturevalue(table)
+    start(box := Box(service))
+    uncover(box, 52)
+    tablet = open_page(service)
+    expect(tablet[".pays"]).to_have_count(2)
+    expect(tablet[".pays small"]).to_have_text(badges)
 
 
 def test_the_exact_bid_and_another_roller_are_a_tap_away(service, box, open_page):
@@ -154,9 +163,9 @@ def test_with_spoken_bids_a_button_says_for_whom_it_acts(service, box, open_page
     start(box, "mexicali", camera="none")
     tablet = open_page(service)
     for name in ("Ann", "Ben"):
-        expect(tablet[".key.bid"]).to_have_text(f"Shaken{name}")
+        expect(tablet[".key.bid"]).to_have_text(f"Shakenfor {name}")
         tablet.move("Shaken")
-    expect(tablet[".key"]).to_have_text(["ShakenCleo", "LiftAnn"])
+    expect(tablet[".key"]).to_have_text(["Shakenfor Cleo", "Liftfor Ann"])
     expect(tablet[".few p"]).to_have_text("Ben says")
     expect(tablet[".rung"]).to_have_text(["31reverse", "32social", "21Mexicali", "own up…"])
     tablet.move("own up", 41)
