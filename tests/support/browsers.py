@@ -15,11 +15,17 @@ from vision.films import Film
 HOST = "table.test"  # localhost is a secure context, which would hide what a bar's Wi-Fi lacks
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 LEAD_IN = 5  # seconds of the film's still beginning, for the table to take the camera up
+# The address bar's pop-ups are pages too, and cost a third of each new window's time.
+FEATURES_OFF = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup"]
+# This list replaces Playwright's own, so it repeats what would change addresses or reach for the internet.
+FEATURES_OFF += ["HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding", "MediaRouter", "AimEnabled"]
+FEATURES_OFF += ["OptimizationHints", "NetworkTimeServiceQuerying", "PreconnectToSearch", "LensOverlay"]
 
 
 def launch(browser_type, *flags):
     rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1"
-    return browser_type.launch(executable_path=CHROMIUM, args=[rules, "--no-proxy-server", "--disable-gpu", *flags])
+    light = "--disable-gpu", f"--disable-features={','.join(FEATURES_OFF)}"
+    return browser_type.launch(executable_path=CHROMIUM, args=[rules, "--no-proxy-server", *light, *flags])
 
 
 def scanned(service, code):
