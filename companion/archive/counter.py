@@ -119,6 +119,7 @@ class GameCounter:
 
     def summary(self, game: int) -> tuple[int, Summary] | None:
         """When it started, and its summary. A damaged game has none, and must not hide the others."""
+        rewrites = self._store.rewrites
         try:
             entry = self._store.game(game)
             if entry is None:
@@ -132,7 +133,7 @@ class GameCounter:
             if self._store.saving:  # else it is the whole database, which the page says
                 log.warning("Game %d is damaged, and is left out of the history: %r", game, error)
             return None
-        self._store.summarise(game, rows[-1].seq, msgspec.json.encode(summary).decode())
+        self._store.summarise(game, rows[-1].seq, rewrites, msgspec.json.encode(summary).decode())
         return entry.started, summary
 
     def _count_one(self, until: float) -> bool:
@@ -140,13 +141,16 @@ class GameCounter:
             self._notice_changes()
             if not self._waiting or (len(self._waiting) > FEW_GAMES and time.monotonic() >= until):
                 return False
-            game = self._waiting[-1]
-            if game not in self._finished and (found := self.summary(game)):
-                self._totals.add(game, *found)
-                if found[1].ended:
-                    self._finished.add(game)
-            self._waiting.pop()
-            self._done = self._done + 1 if self._waiting else 0
+            waiting, game = self._waiting, self._waiting[-1]
+        found = self.summary(game)  # not under the lock, or readers would fill the web's threads, and moves wait
+        with self._lock:
+            if waiting is self._waiting and waiting[-1:] == [game]:  # else another thread got there first
+                if found and game not in self._finished:
+                    self._totals.add(game, *found)
+                    if found[1].ended:
+                        self._finished.add(game)
+                waiting.pop()
+                self._done = self._done + 1 if waiting else 0
             return True
 
     def _notice_changes(self) -> None:

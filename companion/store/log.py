@@ -106,13 +106,17 @@ class Store:
             games |= {row.game for row in self._unsaved.values()}
         return sorted(game for game in games if self._kept.deleted_to < game <= self.seq)
 
-    def summarise(self, game: int, head: int, summary: str) -> None:
-        """Remember what was worked out from a game's rows. A new row clears it."""
+    def summarise(self, game: int, head: int, rewrites: int, summary: str) -> None:
+        """Remember what was worked out from a game's rows. A new row clears it.
+
+        `rewrites` is as it was before they were read, so that a name that was deleted meanwhile doesn't come back.
+        """
         checked = tables.with_checksum(summary.encode()).decode()
         with self._lock, suppress(StorageError):
             self.require_saving()
             with self._database.writing() as db:
-                db.execute("UPDATE games SET summary = ? WHERE game = ? AND head = ?", (checked, game, head))
+                if rewrites == self.rewrites:
+                    db.execute("UPDATE games SET summary = ? WHERE game = ? AND head = ?", (checked, game, head))
 
     def rewrite(self, game: int, change: Callable[[Row], Row]) -> None:
         """For forgetting a player. Only rows that it changes are written. Follow it with `scrub`."""

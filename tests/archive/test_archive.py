@@ -1,5 +1,6 @@
 import io
 import json
+import math
 import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,7 @@ import pytest
 from companion.archive.counter import FEW_GAMES
 from companion.archive.games import Archive
 from companion.archive.replay import replay
+from companion.archive.summary import summarise
 from companion.errors import MiaError
 from companion.referee import commands as do
 from companion.referee.view import view
@@ -294,3 +296,39 @@ def test_a_recap_is_worked_out_once_until_its_game_changes(table, archive):
     table.submit(do.Undo()), table.submit(do.Undo())
     with pytest.raises(MiaError, match="until the game is over"):
         archive.recap(game)
+
+
+def while_the_first_game_is_counted(monkeypatch, job):
+    """Has another thread do that job once the rows are read, and before the summary is kept. Returns its results."""
+    jobs, results = [job], []
+
+    def interrupted(rows):
+        summary = summarise(rows)
+        if jobs:
+            other = ThreadPoolExecutor(1)
+            results.append(other.submit(jobs.pop()).result(PATIENCE))
+            other.shutdown()
+        return summary
+
+    monkeypatch.setattr("companion.archive.counter.summarise", interrupted)
+    return results
+
+
+@pytest.mark.parametrize(("patience", "counted"), [(0, 0), (math.inf, FEW_GAMES + 2)])
+def test_the_statistics_do_not_wait_for_the_thread_that_counts(table, archive, monkeypatch, patience, counted):
+    for _ in range(FEW_GAMES + 2):
+        a_game(table)
+    start(table)
+    meanwhile = while_the_first_game_is_counted(monkeypatch, lambda: archive.statistics(patience))
+    archive.catch_up()
+    assert [sum(player.games for player in told.players) for told in meanwhile] == [2 * counted]
+    assert [player.games for player in archive.statistics(0).players] == [FEW_GAMES + 2] * 2
+
+
+def test_a_name_that_is_deleted_while_its_game_is_counted_stays_deleted(table, archive, monkeypatch):
+    a_game(table, ("Zoe", "Ben"))
+    a_game(table)
+    while_the_first_game_is_counted(monkeypatch, lambda: archive.forget("Zoe"))
+    archive.catch_up()
+    assert "Zoe" not in {player.name for player in archive.statistics(0).players}
+    assert "Ben" in {player.name for player in archive.statistics(0).players}
