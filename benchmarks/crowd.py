@@ -15,6 +15,7 @@ import threading
 import time
 from collections import Counter, deque
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from http.client import HTTPConnection, HTTPException
 from itertools import cycle
 from multiprocessing.connection import Connection
@@ -24,7 +25,7 @@ from companion.app import Options, Service
 from tests.support.history import REGULARS, fill
 from tests.support.strangers import as_strangers, ask_and_never_read
 
-POLLING, NEVER_READING = 30, 5
+POLLING = 30
 UNREAD_CONNECTIONS, UNREAD_REQUESTS = 40, 200  # that each keeps open, and sends down each
 MOVES_A_TURN, BETWEEN_MOVES = 50, 0.02  # seconds
 ROUND = [{"do": "roll"}, {"do": "bid", "value": 54}, {"do": "lift"}, {"do": "enter", "dice": [4, 2]}]
@@ -40,7 +41,7 @@ def serve(data: Path, pipe: Connection) -> None:
             service.look_after()
 
 
-def crowd(port: int, pipe: Connection) -> None:
+def crowd(flooders: int, port: int, pipe: Connection) -> None:
     """Asks without a pause. Tells, when asked, how many replies of each status it has had."""
     statuses = Counter[int]()
 
@@ -62,7 +63,7 @@ def crowd(port: int, pipe: Connection) -> None:
                 held.popleft().close()
             time.sleep(0.2)
 
-    for client in [poll] * POLLING + [never_read] * NEVER_READING:
+    for client in [poll] * POLLING + [never_read] * flooders:
         threading.Thread(target=client, daemon=True).start()
     while pipe.recv():
         pipe.send(statuses.copy())
@@ -102,6 +103,7 @@ class Tablet:
         return answer
 
     def signal(self, number: int) -> None:
+        self._connection.close()  # as the table does with one that has lain idle; the next request opens another
         for pid in self._pids:
             os.kill(pid, number)
 
@@ -143,13 +145,13 @@ def delete_a_player(tablet: Tablet) -> None:
     tablet.signal(signal.SIGSTOP)
 
 
-def main(folder: Path, games: int, moves: int) -> None:
+def main(folder: Path, games: int, moves: int, flooders: int) -> None:
     rows = fill(folder / "busy", games, random.Random(1))
     size = (folder / "busy" / "games.sqlite3").stat().st_size
     print(f"{games:,} games, {rows:,} rows, {size / 1e6:.0f} MB")
     with ExitStack() as stops:
         quiet, busy = Tablet(folder / "quiet", stops), Tablet(folder / "busy", stops)
-        statuses = busy.beside(crowd, busy.port)
+        statuses = busy.beside(partial(crowd, flooders), busy.port)
         busy.signal(signal.SIGSTOP)
         compare("At the first start, while the games are counted and backed up", quiet, busy, moves // 2)
         print(f"  still under way: {busy.work}")
@@ -171,6 +173,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=10_000)
     parser.add_argument("--moves", type=int, default=2000)
+    parser.add_argument("--flooders", type=int, default=5, help="clients that send many requests and read no reply")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch), args.games, args.moves)
+        main(Path(scratch), args.games, args.moves, args.flooders)

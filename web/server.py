@@ -20,7 +20,7 @@ from werkzeug.test import run_wsgi_app
 from web.guard import most_bytes
 from web.streams import FOLLOWS, Streams
 
-THREADS = 12
+THREADS = 8  # for POST, and as many for the rest: a move never queues behind those who only look
 # Seconds
 PATIENCE = 30  # with a client that neither sends nor reads
 SLOW_DOWN = 0.25  # for which a client that is told to wait gets no reply, as it may ask again at once
@@ -32,8 +32,9 @@ class Server:
 
     def __init__(self, app: Flask, streams: Streams) -> None:
         logging.getLogger("tornado").setLevel(logging.ERROR)  # each certificate warning is a failed handshake
-        self._streams, self._threads = streams, ThreadPoolExecutor(THREADS, "web")
-        handler = {"app": app, "streams": streams, "threads": self._threads}
+        self._streams = streams
+        self._reads, self._posts = ThreadPoolExecutor(THREADS, "read"), ThreadPoolExecutor(THREADS, "post")
+        handler = {"app": app, "streams": streams, "reads": self._reads, "posts": self._posts}
         self._routes = Application([(".*", _Handler, handler)], log_function=lambda _: None)
         self._sockets: list[tuple[list[socket.socket], ssl.SSLContext | None]] = []
         self._stopping = asyncio.Event()
@@ -52,7 +53,8 @@ class Server:
     def _run(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self._streams.loop) as runner:
             runner.run(self._serve())
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        for threads in (self._reads, self._posts):
+            threads.shutdown(wait=False, cancel_futures=True)
 
     async def _serve(self) -> None:
         servers = []
@@ -71,8 +73,9 @@ class Server:
 class _Handler(RequestHandler):
     """Hands a request to Flask. If the route asks for it, the reply goes on as a stream of events."""
 
-    def initialize(self, app: Flask, streams: Streams, threads: ThreadPoolExecutor) -> None:
-        self._app, self._streams, self._threads = app, streams, threads
+    def initialize(self, app: Flask, streams: Streams, reads: ThreadPoolExecutor, posts: ThreadPoolExecutor) -> None:
+        self._app, self._streams = app, streams
+        self._threads = posts if self.request.method == "POST" else reads
         self._body = bytearray()
 
     def data_received(self, chunk: bytes) -> None:

@@ -81,6 +81,17 @@ def test_no_number_of_watchers_or_idle_connections_starves_the_tablet_or_takes_a
         assert threading.active_count() - threads < 30
 
 
+def test_a_move_does_not_queue_behind_slow_reads(serve):
+    service, waiting, done = serve(), [], threading.Event()
+    service.app.add_url_rule("/slow", "slow", lambda: waiting.append(1) or str(done.wait()))
+    with ExitStack() as stack:
+        stack.callback(done.set)
+        for _ in range(2 * THREADS):
+            stack.enter_context(ask_and_never_read(service.port, "/slow", 1))
+        assert eventually(lambda: len(waiting) >= THREADS)
+        assert Client(service.addresses()[0]).do("new", players=["Ann", "Ben"])["seq"] == 1
+
+
 def test_clients_that_never_read_hold_no_thread_of_the_server(serve):
     service, served = serve(), []
     service.app.add_url_rule("/large", "large", lambda: served.append(1) or b"x" * 6_000_000)
