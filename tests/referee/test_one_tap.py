@@ -244,3 +244,8 @@ def test_a_record_holds_what_was_shown_and_no_more():
     for (_, row), live in zip(replay(exported.decode()), game.rows.values(), strict=True):
         assert replace(view(row, 0), cup=None) == replace(view(live, 0), cup=None)
     assert exported.count(b"withheld") == 2
+
+
+def test_dice_that_lay_open_before_do_not_open_a_later_roll():
+    game = Game(bids="spoken").roll(43).do("shown").roll(65).lift()
+    assert (game["asking"], game["decide"]) == ("bid", None)

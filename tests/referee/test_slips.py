@@ -7,9 +7,11 @@ from companion.archive.replay import replay
 from companion.box.sightings import Sightings
 from companion.player.seat import ANSWERING, THINKING, PiPlayer
 from companion.referee import commands as do
+from companion.referee.live import Facts, complete
 from companion.referee.view import view
 from companion.refusals import Refused
 from companion.table import Table
+from tests.game.script import Game
 from tests.support.rig import Rig
 from tests.support.sloppy import FAILURES, TABLES, SloppyTable
 from tests.support.tables import notices, start
@@ -380,3 +382,14 @@ def test_a_sloppy_table(store, seats):
 def test_the_sloppy_table_notices_a_referee_that_never_asks(store, monkeypatch):
     monkeypatch.setattr("companion.referee.questions.question", lambda timeline: None)
     assert SloppyTable(store, "mia", has_pi=False, seed=1).play(60)["wrong, unasked"] > 0
+
+
+@pytest.mark.parametrize("away", [False, True])
+def test_a_bid_knows_whether_the_dice_were_away(away):
+    head = Game().roll(43).head
+    assert complete(head, do.Bid(52, away=not away), Facts(away=away)) == do.Bid(52, away=away)
+
+
+def test_a_bid_that_was_given_its_landing_waits_for_no_other():
+    game = Game("meyer").roll(41).do("bid", value=52, early=True).roll(63).do("previous")
+    assert game.refuses("see", dice=[6, 3]) == "not-now"

@@ -334,3 +334,26 @@ def test_photos_that_wait_for_a_full_disk_are_capped(tmp_path, full_disk, monkey
             photos.add(seq, bytes(10))
     photos.flush()
     assert sorted(path.name for path in (tmp_path / "photos").iterdir()) == ["2.jpg", "3.jpg"]
+
+
+def test_a_full_disk_is_logged_once(table, store, full_disk, caplog):
+    start(table)
+    with full_disk():
+        play_round(table, (31, 65))
+        store.flush()
+    assert caplog.text.count("Games are not being saved") == 1
+
+
+def test_closing_lets_go_of_both_files(six_games, store):
+    connections = [file._db for file in (store._database, store._backup)]
+    store.close()
+    for db in connections:
+        with pytest.raises(sqlite3.ProgrammingError, match="closed"):
+            db.execute("SELECT 1")
+
+
+def test_the_oldest_photos_make_room_for_new_ones(tmp_path):
+    photos = Photos(tmp_path / "photos", 25)
+    for seq in range(1, 5):
+        photos.add(seq, bytes(10))
+    assert sorted(path.name for path in (tmp_path / "photos").iterdir()) == ["3.jpg", "4.jpg"]

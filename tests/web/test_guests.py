@@ -1,10 +1,12 @@
 """Phones as seats, through the routes."""
 
 import pytest
+from msgspec.structs import replace
 
 from companion import guests
 from companion.archive.tonight import LONGEST_BREAK, Evening
 from companion.referee import commands as do
+from companion.referee.guests import allows
 from tests.support.strangers import scan, tablet
 from tests.support.tables import roll, start
 from web.pairing import MOST_DEVICES
@@ -200,3 +202,13 @@ def test_at_an_unattended_table_the_buttons_make_a_guest(service, screen):
     (phone := tablet(service)).post("/api/pair", json={})
     assert service.pairing.buttons_held()
     assert (phone.get("/api/device").json["roles"], service.pairing.devices()) == (["guest", "watcher"], [])
+
+
+def test_at_an_unattended_table_only_a_seated_guest_corrects_the_dice(service, screen):
+    screen.post("/api/unattended", json={"on": True})
+    start(service.table, ["Ann", "Ben"], lives=2)
+    ann = guest(service, "Ann")
+    roll(service.table, 31), service.table.submit(do.Bid(54)), service.table.submit(do.Lift())
+    unseated = replace(service.table.view.guests[0], seat=None, actions=())
+    assert not allows(service.table.view, unseated, do.Enter(dice=(6, 5)))
+    assert (send(ann, "enter", dice=[6, 5]), service.table.view.verdict.loser) == ("ok", "Ben")
