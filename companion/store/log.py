@@ -114,8 +114,8 @@ class Store:
         checked = tables.with_checksum(summary.encode()).decode()
         with self._lock, suppress(StorageError):
             self.require_saving()
-            with self._database.writing() as db:
-                if rewrites == self.rewrites:
+            if rewrites == self.rewrites:
+                with self._database.writing() as db:
                     db.execute("UPDATE games SET summary = ? WHERE game = ? AND head = ?", (checked, game, head))
 
     def rewrite(self, game: int, change: Callable[[Row], Row]) -> None:

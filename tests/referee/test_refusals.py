@@ -109,5 +109,6 @@ def test_where_bids_are_tapped_bid_answers_a_lift_only_if_lifts_are_seen(lifts, 
 def test_a_bid_that_got_its_late_landing_waits_for_no_other():
     game = Game("meyer").roll(41).do("bid", value=52, early=True).roll(63).do("previous")
     assert (game["turn"], game["cup"]) == ("Ben", "waiting")
+    assert game.refuses("see", dice=[6, 3]) == "not-now"
     assert "previous" not in game.roll(54)["actions"]
     assert game.bid(61).lift().verdict == (61, 54, False, "Ben", 1)

@@ -388,8 +388,3 @@ def test_the_sloppy_table_notices_a_referee_that_never_asks(store, monkeypatch):
 def test_a_bid_knows_whether_the_dice_were_away(away):
     head = Game().roll(43).head
     assert complete(head, do.Bid(52, away=not away), Facts(away=away)) == do.Bid(52, away=away)
-
-
-def test_a_bid_that_was_given_its_landing_waits_for_no_other():
-    game = Game("meyer").roll(41).do("bid", value=52, early=True).roll(63).do("previous")
-    assert game.refuses("see", dice=[6, 3]) == "not-now"

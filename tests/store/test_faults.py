@@ -350,10 +350,3 @@ def test_closing_lets_go_of_both_files(six_games, store):
     for db in connections:
         with pytest.raises(sqlite3.ProgrammingError, match="closed"):
             db.execute("SELECT 1")
-
-
-def test_the_oldest_photos_make_room_for_new_ones(tmp_path):
-    photos = Photos(tmp_path / "photos", 25)
-    for seq in range(1, 5):
-        photos.add(seq, bytes(10))
-    assert sorted(path.name for path in (tmp_path / "photos").iterdir()) == ["3.jpg", "4.jpg"]

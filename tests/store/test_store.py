@@ -105,6 +105,7 @@ def test_photos_are_capped_the_oldest_going_first(tmp_path):
     photos = Photos(tmp_path, most_bytes=250)
     for seq in (9, 10, 11):
         photos.add(seq, b"x" * 100)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["10.jpg", "11.jpg"]
     Photos(tmp_path, most_bytes=250).add(12, b"x" * 100)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["11.jpg", "12.jpg"]
 
