@@ -18,6 +18,40 @@ def test_the_first_load_is_small_and_all_from_the_table(in_play, service, box, o
     assert 50_000 < sum(int(response.headers.get("content-length", 0)) for response in loads) < 250_000
 
 
+@pytest.mark.parametrize(
+    ("taps", "script", "title"),
+    [
+        (["Ann said 54"], "turn.js", "Ann said 54"),
+        ([".seat >> nth=1"], "players.js", "Ben"),
+        (["Menu", "Players"], "players.js", "Players"),
+        (["Menu", "Tonight"], "tonight.js", "Tonight"),
+        (["Menu", "Guests"], "sheets.js", "Guests"),
+    ],
+)
+def test_a_sheet_covers_the_game_while_its_script_is_on_the_way(taps, script, title, service, box, open_page):
+    box.start()
+    box.turn(41, 54)
+    tablet, held = open_page(service), []
+    tablet.page.route(f"**/{script}", lambda route: held.append(route))
+    with tablet.page.expect_request(f"**/{script}"):
+        tablet.tap(*taps)
+    expect(tablet["dialog:modal h2"]).to_have_text("One moment…")
+    held[0].continue_()
+    expect(tablet["dialog:modal h2"]).to_contain_text(title)
+
+
+def test_a_sheet_whose_script_never_comes_says_so_and_can_be_closed(service, box, open_page):
+    box.start()
+    box.turn(41, 54)
+    tablet = open_page(service)
+    tablet.page.route("**/turn.js", lambda route: route.abort())
+    tablet.tap("Ann said 54")
+    expect(tablet["dialog"]).to_contain_text("Load the page again")
+    tablet.tap("Close")
+    tablet.move(".key.lift")
+    assert box.view.verdict.loser == "Ann"
+
+
 def test_a_page_says_that_it_is_out_of_date_and_catches_up_after_a_restart(tmp_path, open_page):
     with serve(tmp_path) as first:
         Box(first).start(camera="none")

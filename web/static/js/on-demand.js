@@ -1,6 +1,6 @@
 // Scripts and styles that only one screen needs are fetched when it opens, which keeps the first load small.
 
-import { button, warning } from "./controls.js";
+import { button, sheet, warning } from "./controls.js";
 import { h } from "./dom.js";
 import { update } from "./state.js";
 import { t } from "./words.js";
@@ -21,11 +21,11 @@ function loadStyle(name) {
 }
 
 /**
- * Gives a function that draws with the module, and draws nothing until the module and its styles have come.
+ * Gives a function that draws with the module, and draws `meanwhile` until the module and its styles have come.
  * @template Module
  * @param {() => Promise<Module>} load
  * @param {string[]} styleNames
- * @returns {(draw: (module: Module) => Child) => Child}
+ * @returns {(draw: (module: Module) => Child, meanwhile?: (failure: Child) => Child) => Child}
  */
 export function onDemand(load, ...styleNames) {
   /** @type {Module | undefined} */
@@ -42,11 +42,23 @@ export function onDemand(load, ...styleNames) {
     update();
   }
 
-  return (draw) => {
+  return (draw, meanwhile = (failure) => failure) => {
     if (!started) start();
-    if (!failed) return module && draw(module);
-    return h("div.row", warning(t("error.unreachable")), button(t("reload"), reload));
+    if (module) return draw(module);
+    return meanwhile(failed && h("div.row", warning(t("error.unreachable")), button(t("reload"), reload)));
   };
+}
+
+/**
+ * The same for a sheet. It opens at the tap, or on slow Wi-Fi the next tap would land on the game behind it.
+ * @template Module
+ * @param {() => Promise<Module>} load
+ * @param {string[]} styleNames
+ * @returns {(draw: (module: Module) => Child) => Child}
+ */
+export function sheetOnDemand(load, ...styleNames) {
+  const withModule = onDemand(load, ...styleNames);
+  return (draw) => withModule(draw, (failure) => sheet(t("loading"), failure));
 }
 
 const reload = () => location.reload();

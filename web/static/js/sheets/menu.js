@@ -7,16 +7,16 @@ import { send } from "../game.js";
 import { openPrimer } from "../learn/learn.js";
 import { openLobby } from "../lobby/open.js";
 import { gameTitle } from "../lobby/rule-sets.js";
-import { onDemand } from "../on-demand.js";
+import { sheetOnDemand } from "../on-demand.js";
 import { rulebook } from "../phrases.js";
 import { isGuest, may, remember, state, update } from "../state.js";
 import { language, LANGUAGES, loadLanguage, t } from "../words.js";
 import { devicesSheet } from "./devices.js";
 import { madeRule } from "./made-rules.js";
 
-const withTonight = onDemand(() => import("../after/tonight.js"), "after");
-const withPlayers = onDemand(() => import("./players.js"));
-const withPhones = onDemand(() => import("../guests/sheets.js"), "phones");
+const withTonight = sheetOnDemand(() => import("../after/tonight.js"), "after");
+const withPlayers = sheetOnDemand(() => import("./players.js"));
+const withPhones = sheetOnDemand(() => import("../guests/sheets.js"), "phones");
 const phoneSheet = (name) => () => withPhones((sheets) => sheets[name]());
 const mayBeSecure = () => !isSecureContext && state.device.secure_addresses.length > 0;
 

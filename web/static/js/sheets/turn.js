@@ -1,7 +1,7 @@
 // One turn of the strip: give it to another player, change its bid, or say that it was no roll.
 
 import { ask } from "../api.js";
-import { button, closeSheet, openSheet, sheet } from "../controls.js";
+import { button, closeSheet, sheet } from "../controls.js";
 import { h } from "../dom.js";
 import { send } from "../game.js";
 import { shownName, withShownNames } from "../names.js";
@@ -12,9 +12,12 @@ import { t } from "../words.js";
 /** @import { GameView } from "../page-types.js" */
 /** @import { TurnOptions, TurnView } from "../types.js" */
 
-/** Play goes on behind the sheet. It stays about that turn, and asks again what the rules allow. @param {number} entry */
-export function openTurn(entry) {
-  const { game } = state.view;
+/**
+ * Play goes on behind the sheet. It stays about that turn, and asks again what the rules allow.
+ * @param {number} entry
+ * @param {GameView["game"]} game
+ */
+export function turnSheet(entry, game) {
   /** @type {TurnOptions | undefined} */
   let options;
   let [askedAt, gone] = [-1, false];
@@ -28,14 +31,14 @@ export function openTurn(entry) {
     update();
   }
 
-  openSheet(() => {
+  return () => {
     const view = /** @type {GameView} */ (state.view);
     const turn = view.turns.find((one) => one.entry === entry && !one.final);
     gone ||= !turn || view.game !== game; // for good: after an undo, another turn can get its number
     if (gone || !turn) return sheet(t("turn.strip"), h("p", t("error.no-such-turn")));
     if (askedAt !== view.seq) load(view.seq);
     return sheet(turnSentence(withShownNames(turn), view.rules), choices(turn, view, options));
-  });
+  };
 }
 
 /**

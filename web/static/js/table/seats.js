@@ -4,13 +4,13 @@ import { coins, die, glass, heart, icon, numeral, tally, unseen } from "../art.j
 import { openSheet } from "../controls.js";
 import { classes, h } from "../dom.js";
 import { ems } from "../names.js";
-import { onDemand } from "../on-demand.js";
+import { sheetOnDemand } from "../on-demand.js";
 import { figure, stakeOf } from "../phrases.js";
 import { may, ownGuest, state } from "../state.js";
 import { t } from "../words.js";
 import { shownResults } from "./board.js";
 
-const withSheets = onDemand(() => import("../sheets/players.js"));
+const withSheets = sheetOnDemand(() => import("../sheets/players.js"));
 
 export function seats(view) {
   const count = view.players.length;

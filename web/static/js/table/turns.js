@@ -1,8 +1,9 @@
 // The round as a strip of turns: who, and what they bid. A tap on one opens its sheet.
 
-import { toast } from "../api.js";
 import { dice, icon, numeral, unseen } from "../art.js";
+import { openSheet } from "../controls.js";
 import { classes, h } from "../dom.js";
+import { sheetOnDemand } from "../on-demand.js";
 import { facesOf, figure, hadSentence, turnSentence } from "../phrases.js";
 import { mayMend, state } from "../state.js";
 import { t } from "../words.js";
@@ -11,8 +12,14 @@ import { revealedTurns } from "./unveil.js";
 /** @import { GameView } from "../page-types.js" */
 /** @import { TurnView } from "../types.js" */
 
-/** @param {number} entry */
-const openTurn = (entry) => import("../sheets/turn.js").then((sheet) => sheet.openTurn(entry), () => toast(t("error.unreachable")));
+const withSheet = sheetOnDemand(() => import("../sheets/turn.js"));
+
+/** @param {number} entry @param {GameView} view */
+function openTurn(entry, { game }) {
+  /** @type {(() => Element) | undefined} */
+  let draw;
+  openSheet(() => withSheet(({ turnSheet }) => (draw ??= turnSheet(entry, game))()));
+}
 
 /** While a verdict stands, its round's turns come before the new round's. @param {GameView} view */
 export function turnStrip(view) {
@@ -60,5 +67,5 @@ function card(turn, view) {
   const words = unseen([sentence, asked && t("turn.asked")].filter(Boolean).join(". "));
   if (!isTappable(turn)) return h("div.turn-card", side, words);
   const pen = turn === turns.at(-1) && icon("pen"); // one is hint enough
-  return h("button.turn-card", { "aria-haspopup": "dialog", onclick: () => openTurn(turn.entry) }, side, pen, words);
+  return h("button.turn-card", { "aria-haspopup": "dialog", onclick: () => openTurn(turn.entry, view) }, side, pen, words);
 }
