@@ -76,6 +76,7 @@ def test_a_camera_that_drops_out_is_called_and_aimed_again_between_rounds(servic
     tablet.catch_up()
     said(tablet)
     service.table.set_camera("stalled")
+    expect(tablet["main"]).to_contain_text("Wake the phone")  # it is no move, so `said` would not wait for it
     assert said(tablet) == ["Camera stalled. Wake the phone, and open its page. Play goes on."]
     tablet.tap("Menu", "Set up")
     expect(tablet["main"]).to_contain_text("waits until this round is over")
