@@ -5,9 +5,13 @@ import { toggleSound } from "./caller.js";
 import { iconButton, link, openSheet } from "./controls.js";
 import { h } from "./dom.js";
 import { microphoneSign } from "./hearing/hearing.js";
-import { menuSheet } from "./sheets/menu.js";
+import { sheetOnDemand } from "./on-demand.js";
 import { state } from "./state.js";
 import { t } from "./words.js";
+
+const withMenu = sheetOnDemand(() => import("./sheets/menu.js"));
+const openMenu = () => openSheet(() => withMenu(({ menuSheet }) => menuSheet()));
+export const openRules = () => openSheet(() => withMenu(({ rulesSheet }) => rulesSheet()));
 
 export function bar(...middle) {
   const sound = { class: "sound", "aria-pressed": state.sound };
@@ -17,7 +21,7 @@ export function bar(...middle) {
     middle,
     microphoneSign(),
     iconButton(state.sound ? "sound" : "muted", t("bar.sound"), toggleSound, sound),
-    iconButton("menu", t("menu.title"), () => openSheet(menuSheet)),
+    iconButton("menu", t("menu.title"), openMenu),
   );
 }
 

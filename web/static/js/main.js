@@ -39,8 +39,10 @@ function draw() {
   const sheet = state.sheet?.();
   app.classList.toggle("stale", !state.online);
   patch(app, screen(), !state.online && h("div.lost", warning(t("offline"))), !sheet && toastLine());
+  const before = dialog.firstChild;
   patch(dialog, sheet, sheet && toastLine());
   if (sheet && !dialog.open) dialog.showModal();
+  else if (dialog.firstChild !== before) dialog.querySelector("button")?.focus(); // the old sheet took the focus along
   if (!sheet && dialog.open) dialog.close();
 }
 

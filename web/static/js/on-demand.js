@@ -58,7 +58,8 @@ export function onDemand(load, ...styleNames) {
  */
 export function sheetOnDemand(load, ...styleNames) {
   const withModule = onDemand(load, ...styleNames);
-  return (draw) => withModule(draw, (failure) => sheet(t("loading"), failure));
+  const progress = () => h("progress", { "aria-labelledby": "sheet-title" });
+  return (draw) => withModule(draw, (failure) => sheet(t("loading"), failure || progress()));
 }
 
 const reload = () => location.reload();

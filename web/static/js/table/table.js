@@ -1,7 +1,7 @@
 // The game in play, on one screen that never scrolls.
 
-import { bar } from "../bar.js";
-import { button, openSheet } from "../controls.js";
+import { bar, openRules } from "../bar.js";
+import { button } from "../controls.js";
 import { classes, h } from "../dom.js";
 import { send } from "../game.js";
 import { primerOnBoard } from "../learn/learn.js";
@@ -9,7 +9,6 @@ import { gameTitle } from "../lobby/rule-sets.js";
 import { withShownNames } from "../names.js";
 import { onDemand } from "../on-demand.js";
 import { undoLabel } from "../phrases.js";
-import { rulesSheet } from "../sheets/menu.js";
 import { hasSeat, may, state } from "../state.js";
 import { t } from "../words.js";
 import { board, past } from "./board.js";
@@ -53,7 +52,7 @@ function title(view) {
     view.rules.stake === "pot" && t("bar.pot", { n: view.pot }),
   ];
   const label = [h("b", gameTitle(view.rules)), h("small", facts.filter(Boolean).join(" · "))];
-  return h("button.title", { onclick: () => openSheet(rulesSheet), title: t("menu.rules") }, label);
+  return h("button.title", { onclick: openRules, title: t("menu.rules") }, label);
 }
 
 function undo(view) {
