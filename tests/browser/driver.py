@@ -120,6 +120,7 @@ class Tablet:
         for name in names:
             self.pause()
             self.control(name).click()
+            self["dialog progress"].wait_for(state="detached")  # a sheet's script may be on its way
 
     def type(self, label, text):
         """Key by key, over whatever the field held. Playwright's fill() presses no key."""
@@ -132,6 +133,8 @@ class Tablet:
 
     def move(self, *names):
         """Taps, the last of which is a command that the table takes."""
+        is_up_to_date = "seq => !(document.querySelector('.table')?.dataset.seq < seq)"  # or not at the table
+        self.page.wait_for_function(is_up_to_date, arg=self.service.table.view.seq)
         self.tap(*names[:-1])
         with self.page.expect_response("**/api/commands") as answer:
             self.tap(names[-1])

@@ -23,6 +23,7 @@ def test_the_first_load_is_small_and_all_from_the_table(in_play, service, box, o
     [
         (["Ann said 54"], "turn.js", "Ann said 54"),
         ([".seat >> nth=1"], "players.js", "Ben"),
+        (["Menu"], "menu.js", "Menu"),
         (["Menu", "Players"], "players.js", "Players"),
         (["Menu", "Tonight"], "tonight.js", "Tonight"),
         (["Menu", "Guests"], "sheets.js", "Guests"),
@@ -34,10 +35,13 @@ def test_a_sheet_covers_the_game_while_its_script_is_on_the_way(taps, script, ti
     tablet, held = open_page(service), []
     tablet.page.route(f"**/{script}", lambda route: held.append(route))
     with tablet.page.expect_request(f"**/{script}"):
-        tablet.tap(*taps)
+        tablet.tap(*taps[:-1])
+        tablet.pause()
+        tablet.control(taps[-1]).click()
     expect(tablet["dialog:modal h2"]).to_have_text("One moment…")
     held[0].continue_()
     expect(tablet["dialog:modal h2"]).to_contain_text(title)
+    expect(tablet.control("Close")).to_be_focused()
 
 
 def test_a_sheet_whose_script_never_comes_says_so_and_can_be_closed(service, box, open_page):
