@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from companion.game.made_rules import grant_rule
 from companion.game.rounds import end_round, take_part
-from companion.game.rules import MIA, Dice, value_of
-from companion.game.state import Game, Named, Verdict
+from companion.game.rules import MIA, Dice, Rules, value_of
+from companion.game.state import Claim, Game, Named, Verdict
 
 Unknown = Literal["bid", "previous", "dice"]
+Test = Literal["at-least", "exact", "previous"]
 
 
 class Told(Named, frozen=True):
@@ -49,6 +50,15 @@ def unknown(game: Game) -> Unknown | None:
     if claim.previous_unknown and game.rules.tests_previous(claim.value):
         return "previous"
     return None if claim.dice else "dice"
+
+
+def tested_against(rules: Rules, claim: Claim) -> tuple[Test, int | None]:
+    """How a lifted bid is tested, and against which value, if that is known."""
+    if rules.holds == "exact" or (claim.value and rules.tests_exactly(claim.value)):
+        return "exact", claim.value
+    if rules.holds == "beats-previous" and (claim.previous or claim.previous_unknown):
+        return "previous", None if claim.previous_unknown else claim.previous
+    return "at-least", claim.value
 
 
 def lift(game: Game, told: Told) -> Game:

@@ -3,8 +3,10 @@
 from contextlib import suppress
 from itertools import dropwhile
 
+from msgspec.structs import replace
+
 from companion.game import lift
-from companion.game.rules import MIA
+from companion.game.rules import MIA, Dice
 from companion.referee import commands as do
 from companion.referee import legal, mends
 from companion.referee.cup import in_order, may_roll_again
@@ -61,3 +63,20 @@ def answer(timeline: Timeline, said: do.Enter) -> Timeline:
     if judged.game.round.phase == "lifted" or not judged.verdict or (judged.verdict.why == "holds") != said.holds:
         raise Refused("cannot-be")
     return timeline if (judged.verdict, judged.game.round) == (timeline.verdict, timeline.game.round) else judged
+
+
+def ask_again(before: Timeline, mended: Timeline) -> Timeline:
+    """An answer is about the values that the question named. It lapses when a mend changes one of them."""
+    told, index, entries = mends.told(mended), mends.lift_of(mended), list(mended.entries)
+    if told.holds is None or index is None:
+        return mended
+    if all(was in (None, now) for was, now in zip(_compared(before), _compared(mended), strict=True)):
+        return mended
+    entries[index] = replace(entries[index], told=replace(told, holds=None))
+    return mends.rerun(mended, entries)
+
+
+def _compared(timeline: Timeline) -> tuple[Dice | None, int | None]:
+    """The standing verdict's dice, and the bid that they had to reach, where those are known."""
+    claim = timeline.verdict.claim if timeline.verdict else None
+    return (claim.dice, lift.tested_against(timeline.start.rules, claim)[1]) if claim else (None, None)

@@ -20,8 +20,11 @@ from companion.refusals import Refused
 
 def play(timeline: Timeline, command: do.Play | do.Edit | do.RuleMaking | do.Seating, seq: int) -> Timeline:
     """The list after the command, or Refused. Players are named by their ids, and `seq` is the command's own."""
+    if isinstance(command, do.Enter) and command.holds is not None:
+        hidden.check_value(timeline.game, command.bid or MIA)
+        return lifts.answer(timeline, command)
     if isinstance(command, do.Edit):
-        return _mend(timeline, command)
+        return lifts.ask_again(timeline, _mend(timeline, command))
     if isinstance(command, do.Exposed):
         return timeline
     if isinstance(command, do.Shown):
@@ -79,9 +82,6 @@ def find_roll(timeline: Timeline, entry: int) -> Roll | None:
 def _mend(timeline: Timeline, command: do.Edit) -> Timeline:
     roll = None if command.entry is None else find_roll(timeline, command.entry)
     if isinstance(command, do.Enter):
-        if command.holds is not None:
-            hidden.check_value(timeline.game, command.bid or MIA)
-            return lifts.answer(timeline, command)
         if dice := in_order(command.dice):
             if roll and not roll.is_hidden:
                 return mends.change_dice(timeline, roll, dice)

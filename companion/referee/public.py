@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
+from companion.game.lift import Test
 from companion.game.rules import Dice, Rules
 from companion.game.state import Why
 
@@ -18,7 +19,6 @@ FaultKind = Literal[
     "aiming",
 ]  # fmt: skip
 PressRefusal = Literal["roll-first", "double-tap", "dial-first", "held-too-long", "both-buttons", "nobody-asking"]
-Test = Literal["at-least", "exact", "previous"]
 
 
 class PlayerView(Struct, frozen=True):

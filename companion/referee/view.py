@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from companion.game import hidden, open_rolls, score
 from companion.game.legal import ANSWERS, MOVES
-from companion.game.lift import lifter
+from companion.game.lift import lifter, tested_against
 from companion.game.rounds import after, places, ranks, roll_limit
 from companion.game.rules import BID_SPECIALS, Dice, Rules, value_of
 from companion.game.seating import FEWEST_PLAYERS
@@ -116,7 +116,7 @@ def _with_lift(shown: View, timeline: Timeline, names: Names, box: BoxState) -> 
         public.LiftAnswer(way.holds, said.bid, said.dice, loser[way.holds], way.penalty, way.whole_drink)
         for way, said in answers.items()
     )
-    test, against = _test(rules, claim)
+    test, against = tested_against(rules, claim)
     said_by = game.round.trail[-2][0] if test == "previous" and not against else claim.player
     others = tuple(names[one] for one in strip.owners(timeline, roll) if one != roll.player and not claim.passed)
     decide = public.Decide(None if against else names[said_by], test, against, tuple(offered), roll.landing.id, others)
@@ -237,7 +237,7 @@ def _with_rolls(shown: View, timeline: Timeline, names: Names) -> View:
 
 def verdict_view(rules: Rules, verdict: Verdict, names: Names) -> public.VerdictView:
     claim, lifted = verdict.claim, verdict.why in ("holds", "bluff")
-    test, against = _test(rules, claim) if lifted and claim else (None, None)
+    test, against = tested_against(rules, claim) if lifted and claim else (None, None)
     return public.VerdictView(
         bid=claim.value if claim else None,
         roll=value_of(verdict.dice) if verdict.dice else None,
@@ -271,15 +271,6 @@ def player_view(seat: Seat, accounts: score.Score, names: Names) -> public.Playe
 
 def _name(names: Names, player: int | None) -> str | None:
     return None if player is None else names[player]
-
-
-def _test(rules: Rules, claim: Claim) -> tuple[public.Test, int | None]:
-    """How a lifted bid is tested, and against which value, if that is known."""
-    if rules.holds == "exact" or (claim.value and rules.tests_exactly(claim.value)):
-        return "exact", claim.value
-    if rules.holds == "beats-previous" and (claim.previous or claim.previous_unknown):
-        return "previous", None if claim.previous_unknown else claim.previous
-    return "at-least", claim.value
 
 
 def _press(shown: View, rules: Rules) -> Choice | None:

@@ -147,6 +147,49 @@ def test_one_answer_does_for_dice_that_nobody_read():
     assert spoken().roll(None).lift().do("enter", holds=False).verdict == (None, None, False, "Ann", 1)
 
 
+@pytest.mark.parametrize(("bid", "holds", "corrected"), [(31, True, 66), (62, False, 53)])
+def test_an_answer_about_the_dice_is_asked_again_when_the_bid_is_corrected(bid, holds, corrected):
+    game = Game().turn(None, bid).lift().do("enter", holds=holds).do("enter", bid=corrected)
+    assert (game["verdict"], game.lives, game["decide"]["against"]) == (None, [6, 6, 6], corrected)
+    assert game.undo()["verdict"]["holds"] is holds
+    game.do("enter", bid=corrected, entry=game["turns"][0]["entry"])
+    assert game.do("enter", holds=not holds).verdict == (corrected, None, not holds, "Ann" if holds else "Ben", 1)
+
+
+def test_an_answer_about_the_bid_is_asked_again_when_the_dice_are_corrected():
+    game = shown(spoken(), 52).do("enter", holds=True).do("enter", dice=[4, 1])
+    assert (game["verdict"], game.lives, game["dice"]) == (None, [6, 6, 6], [4, 1])
+    assert game.do("enter", holds=False).verdict == (None, 41, False, "Ann", 1)
+
+
+def test_in_mexicali_it_is_asked_again_when_the_bid_before_is_corrected():
+    game = Game("mexicali").turn(None, 41).turn(None, 65).lift().do("enter", holds=True)
+    first, lifted = (turn["entry"] for turn in game["turns"])
+    assert game.do("enter", bid=64, entry=lifted)["verdict"]["holds"] is True
+    assert (game.do("enter", bid=62, entry=first)["verdict"], game["decide"]["against"]) == (None, 62)
+
+
+def test_an_answer_stands_through_a_mend_that_leaves_its_question_alone():
+    game = Game().turn(None, 41).turn(None, 65).lift().do("enter", holds=False)
+    first, lifted = (turn["entry"] for turn in game["turns"])
+    assert game.do("enter", bid=52, entry=first).verdict == (65, None, False, "Ben", 1)
+    assert game.do("assign", player="Cat", entry=lifted).verdict == (65, None, False, "Cat", 1)
+    untold = spoken().roll(None).lift().do("enter", holds=False)
+    assert untold.do("enter", bid=53).verdict == (53, None, False, "Ann", 1)
+
+
+def test_a_game_that_was_won_by_such_an_answer_is_open_again():
+    game = Game(players=("Ann", "Ben"), lives=1).turn(None, 62).lift().do("enter", holds=False)
+    assert (game["winner"], game.do("enter", bid=53)["winner"]) == ("Ben", None)
+    assert game.do("enter", holds=True)["winner"] == "Ann"
+
+
+def test_a_roll_made_since_such_an_answer_is_said_to_be_dropped():
+    game = Game().turn(None, 62).lift().do("enter", holds=False).roll(41)
+    game.do("enter", bid=53, entry=game["turns"][0]["entry"])
+    assert ("roll-dropped" in [notice["kind"] for notice in game["notices"]], names(game)) == (True, ["Ann"])
+
+
 def test_in_mexicali_the_answers_are_about_the_bid_before():
     game = shown(spoken("mexicali"), 41, 52)
     assert (game["decide"]["said_by"], game["decide"]["test"]) == ("Ann", "previous")
@@ -166,6 +209,29 @@ def test_the_true_answer_gives_what_the_exact_bids_would(preset):
             if all(one[key] == exact[key] for key in keys):
                 game.do("enter", **{key: one[key] for key in ("holds", "bid", "dice")})
         assert [game["verdict"][key] for key in keys] == [exact[key] for key in keys]
+
+
+def answer_as(game, exact):
+    for one in game["decide"]["answers"] if game["decide"] else ():
+        if all(one[key] == exact[key] for key in ("holds", "penalty", "whole_drink")):
+            return game.do("enter", **{key: one[key] for key in ("holds", "bid", "dice")})
+    return game
+
+
+@pytest.mark.parametrize("preset", ["mia", "maexchen", "mexicali"])
+def test_true_answers_give_the_true_verdict_after_a_wrong_tap_or_a_misread_roll(preset):
+    def exactly(roll, bid):
+        return Game(preset).turn(65, 41).turn(roll, bid).lift()["verdict"]
+
+    for wrong, right, other in product((42, 61, 66, 21), (43, 65, 21), (31, 54, 11, 21)):
+        if wrong != right:
+            tapped = answer_as(Game(preset).turn(None, 41).turn(None, wrong).lift(), exactly(other, wrong))
+            answer_as(tapped.do("enter", bid=right), exactly(other, right))
+            assert tapped.verdict[2:] == Game(preset).turn(65, 41).turn(other, right).lift().verdict[2:]
+        if wrong != other:
+            misread = answer_as(shown(spoken(preset), 65, wrong), exactly(wrong, right))
+            answer_as(misread.do("enter", dice=divmod(other, 10)), exactly(other, right))
+            assert misread.verdict[2:] == Game(preset).turn(65, 41).turn(other, right).lift().verdict[2:]
 
 
 # Spoken bids
