@@ -131,3 +131,18 @@ def test_a_sheet_with_twenty_names_can_be_read(service, box, open_page):
     expect(tablet.control("Ruth")).to_be_enabled()
     expect(tablet.control("Gus")).to_be_disabled()  # who sits out
     assert flaws(tablet) == []
+
+
+def test_a_bid_corrected_after_the_one_answer_is_asked_about_again(service, box, open_page):
+    box.start(camera="none")
+    tablet = open_page(service)
+    for tap in (31, ".key.lift", ".pays"):
+        tablet.move(tap)
+    expect(tablet[".cost"]).to_have_text("Ben loses a life.")
+    expect(tablet[".undo small"]).to_have_text("the answer")
+    tablet.move("Ann said 31", "66")
+    expect(tablet[".pays.held"]).to_contain_text("66 or more")
+    expect(tablet[".undo small"]).to_have_text("the bid entered (66)")
+    tablet.move(".pays.bluffed")
+    expect(tablet[".cost"]).to_have_text("Ann loses a life.")
+    assert [player.lives for player in box.view.players] == [5, 6]

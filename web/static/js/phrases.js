@@ -136,8 +136,8 @@ export function choiceSentence({ do: move, value }, rules, mends) {
   return [move !== "bid" && t(`key.${move}`), value && spoken(value, rules)].filter(Boolean).join(" ");
 }
 
-export function undoLabel({ undo, rules, corrects }) {
-  const entered = corrects.includes("holds") ? "undo.confirm" : "undo.enter-dice";
+export function undoLabel({ undo, rules, corrects, verdict }) {
+  const entered = corrects.includes("holds") || (verdict?.holds && !verdict.dice) ? "undo.confirm" : "undo.enter-dice";
   const what = t(undo.do === "enter" && !undo.value ? entered : `undo.${undo.do}`, { name: undo.player ?? t("turn.someone") });
   return undo.value ? `${what} (${figure(undo.value, rules)})` : what;
 }
