@@ -66,13 +66,11 @@ def answer(timeline: Timeline, said: do.Enter) -> Timeline:
 
 
 def ask_again(before: Timeline, mended: Timeline) -> Timeline:
-    """An answer is about the values that the question named. It lapses when a mend changes one of them."""
+    """An answer lapses when a mend changes the dice, or the bid that they had to reach."""
     told, index, entries = mends.told(mended), mends.lift_of(mended), list(mended.entries)
-    if told.holds is None or index is None:
+    if told.holds is None or index is None or _compared(before) == _compared(mended):
         return mended
-    if all(was in (None, now) for was, now in zip(_compared(before), _compared(mended), strict=True)):
-        return mended
-    entries[index] = replace(entries[index], told=replace(told, holds=None))
+    entries[index] = replace(entries[index], told=replace(told, holds=None, open=True))
     return mends.rerun(mended, entries)
 
 

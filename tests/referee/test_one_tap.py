@@ -174,8 +174,13 @@ def test_an_answer_stands_through_a_mend_that_leaves_its_question_alone():
     first, lifted = (turn["entry"] for turn in game["turns"])
     assert game.do("enter", bid=52, entry=first).verdict == (65, None, False, "Ben", 1)
     assert game.do("assign", player="Cat", entry=lifted).verdict == (65, None, False, "Cat", 1)
-    untold = spoken().roll(None).lift().do("enter", holds=False)
-    assert untold.do("enter", bid=53).verdict == (53, None, False, "Ann", 1)
+
+
+@pytest.mark.parametrize("named", [{"dice": [5, 2]}, {"bid": 61}])
+def test_an_answer_that_named_no_value_is_asked_again_when_one_is_named(named):
+    game = spoken().roll(None).lift().do("enter", holds=True).do("enter", **named)
+    assert (game["verdict"], offered(game)) == (None, [("Ben", 1, None, None), ("Ann", 1, None, None)])
+    assert game.do("enter", holds=False).lives == [5, 6, 6]
 
 
 def test_a_game_that_was_won_by_such_an_answer_is_open_again():
