@@ -234,3 +234,26 @@ def test_a_first_game_has_the_fewest_taps_that_its_parts_and_rules_allow(camera,
     tablet.move("Start the game")
     rules = box.view.rules
     assert (rules.bids, rules.lifts, rules.reveal, rules.recap) == chosen
+
+
+def test_with_no_camera_mexicali_asks_about_the_dice_and_the_bid_before(service, box, open_page):
+    start(box, "mexicali", camera="none", lifts="pressed")
+    tablet = open_page(service)
+    for key in (".key.bid", ".key.bid", ".key.lift"):
+        tablet.move(key)
+    expect(tablet[".headline p"].first).to_have_text("Are the dice as good as Ann's bid?")
+
+
+@pytest.mark.parametrize("size", ["tablet", "phone", "sideways"])
+def test_a_value_on_the_dial_is_shown_beside_the_answers(size, service, box, open_page):
+    box.start(camera="none")
+    box.do("bid", value=53)
+    box.do("lift")
+    tablet = open_page(service, size=size)
+    expect(tablet[".pays"]).to_have_count(2)
+    tablet.page.keyboard.press("ArrowRight")
+    expect(tablet[".outcomes .key"]).to_have_text("Dice are31Press to confirm")
+    for control in tablet[".outcomes button"].all():
+        expect(control).to_be_in_viewport(ratio=1)
+    tablet.move(".outcomes .key")
+    assert box.view.verdict.roll == 31

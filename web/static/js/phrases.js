@@ -97,7 +97,8 @@ export function hadSentence({ player, bid, roll }, rules, say = written) {
 
 /** Names an entry under "prompt" and "call". Before a lift, only the Pi needs to be told a bid. */
 export function askedFor({ asking, phase, decide, dice }) {
-  if (decide) return dice ? "decide-bid" : decide.against ? "decide-dice" : "decide";
+  if (decide && (dice || decide.against)) return dice ? "decide-bid" : "decide-dice";
+  if (decide) return decide.test === "previous" ? "decide-previous" : "decide";
   return phase === "bidding" ? "tell-pi" : `enter-${asking}`;
 }
 

@@ -6,6 +6,7 @@ import { send } from "../game.js";
 import { MIA, spoken, valueOf, written } from "../phrases.js";
 import { isOpen, may, mayMend, state } from "../state.js";
 import { t } from "../words.js";
+import { bidKey } from "./keys.js";
 import { openPicker } from "./picker.js";
 
 /** @import { GameView } from "../page-types.js" */
@@ -14,7 +15,8 @@ import { openPicker } from "./picker.js";
 
 /** @param {Deciding} view */
 export function decision(view) {
-  const answers = view.decide.answers.map((answer) => answerKey(answer, view));
+  const dialled = view.dial ? [bidKey(view)] : []; // BID would enter that value, so it must show
+  const answers = [...view.decide.answers.map((answer) => answerKey(answer, view)), ...dialled];
   const outcomes = h("div.outcomes", { vars: { answers: answers.length } }, answers);
   return h("div.deck.deciding", { key: "deciding" }, outcomes, may("enter") && otherWays(view));
 }
@@ -36,10 +38,10 @@ function answerKey(answer, view) {
 }
 
 /** The box's button that gives the same answer. @param {LiftAnswer} answer @param {Deciding} view */
-function boxButton({ holds, bid, dice }, { press, rules }) {
+function boxButton({ holds, bid, dice }, { press, dial, rules }) {
   const { paired, buttons, demo } = state.device ?? {};
   if (press?.do !== "holds" || bid || dice || !(paired && (buttons || demo))) return null;
-  return holds ? "bid" : (rules.lifts === "seen" || !isOpen("lift")) && "lift";
+  return holds ? !dial && "bid" : (rules.lifts === "seen" || !isOpen("lift")) && "lift";
 }
 
 /** What must be so for that answer. @param {LiftAnswer} answer @param {Deciding} view */
