@@ -212,3 +212,7 @@ def test_a_refusal_names_the_cause_and_the_nearest_valid_choice(typed, words):
     with pytest.raises(MiaError) as refusal:
         parse_rules(typed)
     assert words in str(refusal.value)
+
+
+def test_a_social_may_be_bid_under_a_higher_bid_where_nobody_owns_up():
+    assert Game(specials={"32": "social"}).turn(41, 66).roll(41)["bids"] == [32, 21]

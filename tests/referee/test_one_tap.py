@@ -107,6 +107,11 @@ def test_a_closed_cup_shows_no_dice_and_asks_for_the_bid():
     assert game.do("shown")["dice"] == [4, 3]
 
 
+def test_turns_behind_two_lifts_that_wait_stand_in_rounds_of_their_own():
+    game = shown(shown(spoken(), 43), 52).roll(61)
+    assert [(turn["round"], turn["player"]) for turn in game["turns"]] == [(1, "Ann"), (2, None), (3, None)]
+
+
 # The one answer
 
 

@@ -5,6 +5,7 @@ import pytest
 from companion.archive.recap import recap
 from companion.archive.summary import summarise
 from companion.referee import commands as do
+from companion.refusals import Refused
 from companion.table import Table
 from tests.game.script import Game
 from tests.support.tables import notices, roll, start
@@ -201,3 +202,40 @@ def test_a_mend_that_leaves_the_verdict_as_it_was_does_not_give_it_again():
 def test_the_dice_of_an_earlier_open_roll_can_be_corrected():
     game = Game("open-mexico").stand(41).roll(52)
     assert game.do("enter", dice=[6, 5], entry=1)["results"][0]["roll"] == 65
+
+
+def test_a_roll_that_is_given_back_to_an_early_press_is_neither_asked_about_nor_called_extra():
+    game = Game().roll(41).apply(do.Bid(52, away=True)).roll(63).do("previous")
+    assert (game["question"], game.notices, game.lift().verdict) == (None, [], (52, 63, True, "Ben", 1))
+
+
+def test_next_means_the_landing_that_is_still_in_doubt():
+    game = Game(players=("Ann", "Ben", "Cat", "Dan")).roll(41, 42).bid(52).roll(43, 51).bid(61)
+    game.do("confirm", entry=game["turns"][-1]["entry"]).do("next")
+    assert [turn["player"] for turn in game["turns"]] == ["Ann", "Ben", "Cat", "Cat"]
+
+
+def test_a_bid_for_a_turn_that_has_none_changes_no_other_turn():
+    game = Game().turn(41, 52).roll(43)
+    assert game.refuses("enter", bid=61, entry=game["turns"][-1]["entry"]) == "nothing-to-correct"
+
+
+def test_no_bid_can_be_entered_before_one_is_made():
+    assert (Game()["enterable"], Game().roll(41)["enterable"], Game().roll(41)["corrects"]) == ([], [], [])
+
+
+def test_an_open_roll_that_was_not_read_takes_the_first_reading_and_keeps_it():
+    game = Game("open-mexico").do("roll", dice=None, reason="stacked").do("see", dice=[5, 2])
+    assert (game["dice"], game.refuses("see", dice=[6, 6])) == ([5, 2], "no-change")
+
+
+def test_in_a_game_of_format_1_an_answer_about_the_judged_round_keeps_the_next_roll():
+    game = Game().apply(do.New(("Ann", "Ben", "Cat"), "mia", 1)).roll(41, 42).bid(52).lift().roll(63)
+    assert game.do("confirm", entry=game["turns"][1]["entry"])["rolls"] == 1
+
+
+def test_a_player_is_not_renamed_to_what_looks_like_another(table):
+    start(table)
+    with pytest.raises(Refused) as refusal:
+        table.submit(do.Rename("Ann", "Ben\N{HANGUL FILLER}"))
+    assert refusal.value.kind == "same-name"

@@ -306,6 +306,14 @@ def test_a_garbled_old_row_of_a_small_file_is_mended_before_play(six_games, stor
     assert (again.restored, everything(again)) == (True, six_games)
 
 
+def test_what_a_killed_restore_left_behind_is_not_built_on(six_games, store, data, reopen):
+    store.close()
+    (data / "games.restoring").write_bytes(b"half of a file" * 1000)
+    run_sql(data / "games.sqlite3", "UPDATE rows SET command = '{}' WHERE seq = 2")
+    again = reopen(data)
+    assert (again.restored, again.saving, everything(again)) == (True, True, six_games)
+
+
 def test_with_no_room_for_a_new_database_the_damaged_one_stays(six_games, store, data, reopen, monkeypatch):
     store.close()
     run_sql(data / "games.sqlite3", "UPDATE rows SET command = '{}' WHERE seq = 2")

@@ -112,6 +112,10 @@ def test_what_was_stored_stands_where_todays_rules_refuse_every_old_move(stored,
         verdicts = [one["verdict"] for one in recap["rounds"] if one["verdict"]]
         rounds = found["recaps"][int(game)].rounds
         assert as_then([one.verdict for one in rounds if one.verdict], verdicts) == verdicts
+        bids = {(claim["player"], claim["bid"]) for one in recap["rounds"] for claim in one["claims"] if claim["bid"]}
+        assert {(claim.player, claim.bid) for one in rounds for claim in one.claims} >= bids
+    for shown in found["views"].values():
+        assert all(turn.entry > 0 for turn in shown.turns)  # or a mend could not name it
 
 
 def test_a_roll_that_the_first_release_sealed_is_judged(stored, data, reopen):
