@@ -67,9 +67,11 @@ def answer(timeline: Timeline, said: do.Enter) -> Timeline:
 
 def ask_again(before: Timeline, mended: Timeline) -> Timeline:
     """An answer lapses when a mend changes the dice, or the bid that they had to reach."""
-    told, index, entries = mends.told(mended), mends.lift_of(mended), list(mended.entries)
-    if told.holds is None or index is None or _compared(before) == _compared(mended):
+    told = mends.told(mended)
+    if told.holds is None or _compared(before) == _compared(mended):
         return mended
+    index, entries = mends.lift_of(mended), list(mended.entries)
+    assert index is not None
     entries[index] = replace(entries[index], told=replace(told, holds=None, open=True))
     return mends.rerun(mended, entries)
 

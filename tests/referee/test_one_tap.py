@@ -210,38 +210,38 @@ def test_in_mexicali_the_answers_are_about_the_bid_before():
     ]
 
 
-@pytest.mark.parametrize("preset", ["mia", "maexchen", "mexicali"])
-def test_the_true_answer_gives_what_the_exact_bids_would(preset):
-    for roll, bid in product(RANKING, RANKING[3:]):
-        exact = Game(preset).turn(65, 41).turn(roll, bid).lift()["verdict"]
-        game, keys = shown(spoken(preset), 65, roll), ("loser", "penalty", "whole_drink")
-        for one in game["decide"]["answers"] if game["decide"] else ():
-            if all(one[key] == exact[key] for key in keys):
-                game.do("enter", **{key: one[key] for key in ("holds", "bid", "dice")})
-        assert [game["verdict"][key] for key in keys] == [exact[key] for key in keys]
+COST = ("loser", "penalty", "whole_drink")
+
+
+def exactly(preset, roll, bid):
+    return Game(preset).turn(65, 41).turn(roll, bid).lift()
 
 
 def answer_as(game, exact):
     for one in game["decide"]["answers"] if game["decide"] else ():
-        if all(one[key] == exact[key] for key in ("holds", "penalty", "whole_drink")):
+        if all(one[key] == exact["verdict"][key] for key in COST):
             return game.do("enter", **{key: one[key] for key in ("holds", "bid", "dice")})
     return game
 
 
 @pytest.mark.parametrize("preset", ["mia", "maexchen", "mexicali"])
-def test_true_answers_give_the_true_verdict_after_a_wrong_tap_or_a_misread_roll(preset):
-    def exactly(roll, bid):
-        return Game(preset).turn(65, 41).turn(roll, bid).lift()["verdict"]
+def test_the_true_answer_gives_what_the_exact_bids_would(preset):
+    for roll, bid in product(RANKING, RANKING[3:]):
+        exact = exactly(preset, roll, bid)
+        game = answer_as(shown(spoken(preset), 65, roll), exact)
+        assert [game["verdict"][key] for key in COST] == [exact["verdict"][key] for key in COST]
 
+
+@pytest.mark.parametrize("preset", ["mia", "maexchen", "mexicali"])
+def test_true_answers_give_the_true_verdict_after_a_wrong_tap_or_a_misread_roll(preset):
     for wrong, right, other in product((42, 61, 66, 21), (43, 65, 21), (31, 54, 11, 21)):
+        exact = exactly(preset, other, right)
         if wrong != right:
-            tapped = answer_as(Game(preset).turn(None, 41).turn(None, wrong).lift(), exactly(other, wrong))
-            answer_as(tapped.do("enter", bid=right), exactly(other, right))
-            assert tapped.verdict[2:] == Game(preset).turn(65, 41).turn(other, right).lift().verdict[2:]
+            tapped = answer_as(Game(preset).turn(None, 41).turn(None, wrong).lift(), exactly(preset, other, wrong))
+            assert answer_as(tapped.do("enter", bid=right), exact).verdict[2:] == exact.verdict[2:]
         if wrong != other:
-            misread = answer_as(shown(spoken(preset), 65, wrong), exactly(wrong, right))
-            answer_as(misread.do("enter", dice=divmod(other, 10)), exactly(other, right))
-            assert misread.verdict[2:] == Game(preset).turn(65, 41).turn(other, right).lift().verdict[2:]
+            misread = answer_as(shown(spoken(preset), 65, wrong), exactly(preset, wrong, right))
+            assert answer_as(misread.enter(other), exact).verdict[2:] == exact.verdict[2:]
 
 
 # Spoken bids
